@@ -1,0 +1,2 @@
+//! Perfect Dark's AI bytecode: decoder, translator and interpreters.
+#![no_std]

@@ -1,0 +1,2 @@
+//! Binds the runtime to the game's symbols.
+#![no_std]

@@ -1,0 +1,38 @@
+//! The `pdrt` command line.
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// How a job that could be done ended. One that could not is an error, and exits with 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Fine,
+    /// A difference or an error was found in the game.
+    Found,
+}
+
+fn run(command: Command) -> anyhow::Result<Outcome> {
+    match command {}
+}
+
+fn main() -> ExitCode {
+    match run(Cli::parse().command) {
+        Ok(Outcome::Fine) => ExitCode::SUCCESS,
+        Ok(Outcome::Found) => ExitCode::from(1),
+        Err(error) => {
+            eprintln!("pdrt: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}

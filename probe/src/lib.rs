@@ -1,0 +1,2 @@
+//! The test driver's scripted player and its wire format.
+#![no_std]

@@ -1,0 +1,2 @@
+//! Stage data in memory: arena, budget, room cache and weapon cache.
+#![no_std]

@@ -1,0 +1,1 @@
+//! The model world that the host-side tests run in.

@@ -1,0 +1,3 @@
+//! Set-up, cross build and tests.
+
+fn main() {}
