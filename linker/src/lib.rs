@@ -1,2 +1,10 @@
-//! Binds the runtime to the game's symbols.
+//! Binds the runtime to the game: the only crate that names the game's symbols.
+//!
+//! Each Cargo feature is one module, described by `modules/NAME.toml` and built to an object of its
+//! own. Objects share state only through C symbols that start with `pdrt_`. On the host the crate is
+//! empty.
 #![no_std]
+#![cfg(target_arch = "mips")]
+#![feature(asm_experimental_arch)]
+
+mod layout;
