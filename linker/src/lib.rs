@@ -8,3 +8,4 @@
 #![feature(asm_experimental_arch)]
 
 mod layout;
+mod panic;
