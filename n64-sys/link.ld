@@ -1,0 +1,25 @@
+/* A program that has the console to itself: the crate's `rt` feature, under libdragon's boot code. */
+OUTPUT_ARCH(mips)
+ENTRY(_start)
+
+SECTIONS {
+	. = 0x80000400;
+	.text : { *(.text .text.*) }
+	.rodata : ALIGN(16) { *(.rodata .rodata.*) }
+	.data : ALIGN(16) { *(.data .data.*) . = ALIGN(16); }
+	.bss (NOLOAD) : ALIGN(16) {
+		__bss_start = .;
+		*(.bss .bss.* COMMON)
+		. = ALIGN(16);
+		__bss_end = .;
+	}
+
+	/* The stack comes down from the top of the memory that every console has. */
+	__stack_top = 0x80400000;
+	ASSERT(__bss_end <= __stack_top - 64K, "the program leaves under 64 KB for its stack")
+
+	/* Never loaded: a log string's address is its number. Number 0 is reserved. */
+	.defmt 1 (INFO) : { *(.defmt.prim.*) *(.defmt.*) }
+
+	/DISCARD/ : { *(.MIPS.abiflags .reginfo .pdr .comment .mdebug.*) }
+}
