@@ -104,6 +104,7 @@ macro_rules! absolute {
         // SAFETY: only sets a register. A Rust `static` won't do, since its address can't be zero.
         unsafe {
             core::arch::asm!(
+                ".set noat",
                 concat!("lui {0}, %hi(", $symbol, ")"),
                 concat!("addiu {0}, {0}, %lo(", $symbol, ")"),
                 out(reg) value,
@@ -140,6 +141,7 @@ macro_rules! field {
             // SAFETY: only sets a register.
             unsafe {
                 core::arch::asm!(
+                    ".set noat",
                     concat!("addiu {0}, {1}, ", $offset),
                     lateout(reg) address,
                     in(reg) self.address(),
@@ -163,6 +165,7 @@ macro_rules! field {
                     // field's width and that its offset fits the instruction.
                     unsafe {
                         core::arch::asm!(
+                            ".set noat",
                             concat!($load, " {0}, ", $offset, "({1})"),
                             lateout($class) value,
                             in(reg) self.0,
@@ -177,6 +180,7 @@ macro_rules! field {
                     // SAFETY: as for `get`.
                     unsafe {
                         core::arch::asm!(
+                            ".set noat",
                             concat!($store, " {0}, ", $offset, "({1})"),
                             in($class) value,
                             in(reg) self.0,

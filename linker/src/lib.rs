@@ -8,4 +8,12 @@
 #![feature(asm_experimental_arch)]
 
 mod layout;
+#[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
+mod memory;
 mod panic;
+#[cfg(feature = "rooms")]
+mod rooms;
+#[cfg(feature = "core")]
+mod stage;
+#[cfg(feature = "weapons")]
+mod weapons;

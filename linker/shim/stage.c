@@ -1,0 +1,90 @@
+/*
+ * The core's hooks: where a stage begins and ends, and where the game runs out of memory.
+ */
+#include <ultra64.h>
+#include "constants.h"
+#include "bss.h"
+#include "types.h"
+#include "pdrt_build.h"
+#include "stage.h"
+
+void pdrt_game_vi_reset(s32 stagenum);
+void pdrt_game_memp_reset_pool(u8 pool);
+void *pdrt_game_memp_alloc(u32 size, u8 pool);
+void *pdrt_game_memp_alloc_from_right(u32 size, u8 pool);
+s32 pdrt_game_memp_realloc(void *block, s32 size, u8 pool);
+u32 pdrt_game_memp_get_pool_free(u8 pool, u32 bank);
+
+/*
+ * The framebuffers are the last thing that a stage's load allocates, and by then nothing uses the
+ * heap's free part as scratch. So what is free now is what the stage has left.
+ */
+void pdrt_vi_reset(s32 stagenum)
+{
+	pdrt_game_vi_reset(stagenum);
+	pdrt_arena_begin(PDRT_RESERVE_KB * 1024);
+
+#if PDRT_HAS_AI
+	pdrt_ai_stage_begin();
+#endif
+
+#if PDRT_HAS_ROOMS || PDRT_HAS_WEAPONS
+	/* The title, the credits and the boot menus keep the last stage's stale rooms and players. */
+	if (stagenum < STAGE_TITLE && pdrt_arena_start_lending(g_Vars.roomcount)) {
+#if PDRT_HAS_WEAPONS
+		pdrt_weapons_stage_begin();
+#endif
+#if PDRT_HAS_ROOMS
+		pdrt_rooms_stage_begin();
+#endif
+	}
+#endif
+}
+
+void pdrt_memp_reset_pool(u8 pool)
+{
+	if (pool == MEMPOOL_STAGE) {
+#if PDRT_HAS_AI
+		pdrt_ai_stage_end();
+#endif
+#if PDRT_HAS_WEAPONS
+		pdrt_weapons_stage_end();
+#endif
+#if PDRT_HAS_ROOMS
+		pdrt_rooms_stage_end();
+#endif
+		pdrt_arena_end();
+	}
+
+	pdrt_game_memp_reset_pool(pool);
+}
+
+void *pdrt_memp_alloc(u32 size, u8 pool)
+{
+	void *block = pdrt_game_memp_alloc(size, pool);
+
+	return block || pool != MEMPOOL_STAGE ? block : pdrt_arena_give_back_low(size);
+}
+
+void *pdrt_memp_alloc_from_right(u32 size, u8 pool)
+{
+	void *block = pdrt_game_memp_alloc_from_right(size, pool);
+
+	return block || pool != MEMPOOL_STAGE ? block : pdrt_arena_give_back_high(size);
+}
+
+s32 pdrt_memp_realloc(void *block, s32 size, u8 pool)
+{
+	if (pool == MEMPOOL_STAGE && pdrt_arena_resize_given(block, size)) {
+		return 1;
+	}
+
+	return pdrt_game_memp_realloc(block, size, pool);
+}
+
+u32 pdrt_memp_get_pool_free(u8 pool, u32 bank)
+{
+	u32 free = pdrt_game_memp_get_pool_free(pool, bank);
+
+	return pool == MEMPOOL_STAGE && bank == MEMBANK_EXPANSION ? pdrt_arena_apparent_free(free) : free;
+}

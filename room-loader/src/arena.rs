@@ -1,0 +1,176 @@
+//! The one arena over the stage's heap, and its budget.
+//!
+//! The budget is never a running total. It is measured from what the heap has free, so it also
+//! counts what the game allocates on a cache's behalf, such as a preloaded room's textures.
+
+use crate::ledger::Ledger;
+use crate::{Address, Bytes, LedgerEntry, Lender, Loan, Span};
+
+/// The game's stage heap: a bump allocator in two separate banks.
+pub trait Heap {
+    /// What each bank has left.
+    fn free(&self) -> [Bytes; 2];
+
+    /// Takes a block from a bank that has room, at any alignment.
+    fn allocate(&mut self, size: Bytes) -> Option<Address>;
+
+    /// Shrinks the newest block.
+    fn shrink(&mut self, block: Address, size: Bytes);
+}
+
+#[derive(Clone, Copy)]
+struct Workspace {
+    block: Address,
+    /// The aligned part of `block`.
+    span: Span,
+}
+
+/// Memory for one stage. Dropping it frees nothing: the game resets its heap between stages.
+pub struct Arena<'a, H> {
+    heap: H,
+    reserve: Bytes,
+    /// The caches' limit is reached when the whole heap has only this much free.
+    floor: Bytes,
+    workspace: Option<Workspace>,
+    ledger: Ledger<'a>,
+}
+
+impl<'a, H: Heap> Arena<'a, H> {
+    /// An arena that leaves `reserve` free in one piece, and lets the caches take up to `limit`.
+    pub fn new(heap: H, reserve: Bytes, limit: Bytes) -> Self {
+        let [onboard, expansion] = heap.free();
+        Self {
+            heap,
+            reserve,
+            floor: onboard + expansion - limit,
+            workspace: None,
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// Gives the arena room to record its loans. Until then it makes none.
+    pub fn start_lending(&mut self, ledger: &'a mut [LedgerEntry]) {
+        self.ledger = Ledger::new(ledger);
+    }
+
+    /// Memory for the rest of the stage, outside the caches' limit.
+    pub fn allocate(&mut self, size: Bytes) -> Option<Address> {
+        let before = self.total_free();
+        let start = self.open(size)?;
+        self.close(size, Bytes(0))?;
+        self.floor = self.floor - (before - self.total_free());
+        Some(start)
+    }
+
+    /// Memory for the rest of the stage, within the caches' limit.
+    pub fn allocate_table(&mut self, size: Bytes) -> Option<Address> {
+        self.open(size)?;
+        self.close(size, self.floor).map(|span| span.start)
+    }
+
+    /// What to tell the game of a bank that has `free` left. The game asks before it loads a texture,
+    /// and draws garbage if the answer is too small, so a texture's worth of loans counts as free.
+    pub fn apparent_free(&self, free: Bytes) -> Bytes {
+        let texture = Bytes::LARGEST_TEXTURE;
+        if free < texture && self.ledger.can_give(texture) {
+            texture
+        } else {
+            free
+        }
+    }
+
+    /// Serves an allocation that the game's heap has refused, from blocks that aren't pinned.
+    pub fn give_back_low(&mut self, size: Bytes) -> Option<Address> {
+        self.ledger.give_low(size)
+    }
+
+    /// The same for an allocation from the heap's far end, which is never resized.
+    pub fn give_back_high(&mut self, size: Bytes) -> Option<Address> {
+        self.ledger.give_high(size)
+    }
+
+    /// Resizes the newest block from [`Self::give_back_low`]. False for any other block.
+    pub fn resize_given(&mut self, block: Address, size: Bytes) -> bool {
+        self.ledger.resize(block, size).is_some()
+    }
+
+    fn total_free(&self) -> Bytes {
+        let [onboard, expansion] = self.heap.free();
+        onboard + expansion
+    }
+
+    /// A model must fit in one bank, so a reserve split between the two would be no reserve.
+    fn largest_free(&self) -> Bytes {
+        let [onboard, expansion] = self.heap.free();
+        onboard.max(expansion)
+    }
+
+    /// Shrinks the workspace to `size`, or to nothing if that would overrun the budget.
+    fn close(&mut self, size: Bytes, floor: Bytes) -> Option<Span> {
+        let Workspace { block, span } = self.workspace.take()?;
+        let len = size.in_lines();
+        if len <= span.len {
+            self.heap.shrink(block, span.start - block + len);
+            if self.largest_free() >= self.reserve && self.total_free() >= floor {
+                return Some(Span { len, ..span });
+            }
+        }
+        self.heap.shrink(block, Bytes(0));
+        None
+    }
+}
+
+impl<H: Heap> Lender for Arena<'_, H> {
+    fn affords(&mut self, size: Bytes) -> bool {
+        // The game's allocator takes the first bank with room.
+        let [onboard, expansion] = self.heap.free();
+        let largest_after = if size <= onboard {
+            expansion.max(onboard - size)
+        } else if size <= expansion {
+            onboard.max(expansion - size)
+        } else {
+            return false;
+        };
+        let on_loan = self.workspace.map_or(Bytes(0), |open| open.span.len);
+        largest_after >= self.reserve && onboard + expansion + on_loan >= self.floor + size
+    }
+
+    fn open(&mut self, size: Bytes) -> Option<Address> {
+        let len = size.in_lines();
+        // The game's allocator adds the size to a pointer unchecked, so a huge one would wrap.
+        if self.workspace.is_some() || len + Bytes::LINE > self.largest_free() {
+            return None;
+        }
+        let block = self.heap.allocate(len + Bytes::LINE)?;
+        let start = block.aligned(Bytes::LINE);
+        let span = Span { start, len };
+        self.workspace = Some(Workspace { block, span });
+        Some(start)
+    }
+
+    fn keep(&mut self, size: Bytes) -> Option<Loan> {
+        let block = self.workspace?.block;
+        let span = self.close(size, self.floor)?;
+        let loan = self.ledger.record(span);
+        if loan.is_none() {
+            self.heap.shrink(block, Bytes(0));
+        }
+        loan
+    }
+
+    fn discard(&mut self) {
+        if let Some(Workspace { block, .. }) = self.workspace.take() {
+            self.heap.shrink(block, Bytes(0));
+        }
+    }
+
+    fn pin(&mut self, loan: Loan) -> bool {
+        self.ledger.pins(loan).map(|pins| *pins += 1).is_some()
+    }
+
+    fn unpin(&mut self, loan: Loan) {
+        if let Some(pins) = self.ledger.pins(loan) {
+            *pins = pins.saturating_sub(1);
+        }
+    }
+}
