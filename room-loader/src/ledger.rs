@@ -76,7 +76,11 @@ impl<'a> Ledger<'a> {
                 step
             };
             let LedgerEntry { span, holder } = *self.entries.get(index)?;
-            if span.len == Bytes(0) || matches!(holder, Holder::Cache { pins: 1.. }) {
+            if let Holder::Cache { pins: 1.. } = holder {
+                run = None;
+                continue;
+            }
+            if span.len == Bytes(0) {
                 continue;
             }
             let (first, last, start, before) = match run {

@@ -1,0 +1,310 @@
+//! A model of the game's rooms: a loader, a small mema that evicts, and a texture animator.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::rc::Rc;
+
+use room_loader::rooms::{Blocks, Build, Contents, Environment, Game, RoomCache, RoomId};
+use room_loader::{Address, Arena, Bytes, Lookup, Span};
+
+use crate::heap::{MEMORY_SIZE, ModelHeap, Shared};
+
+const MEMA_START: u32 = 0x1000;
+const ANIMATED_ROOM_SLOTS: usize = 3;
+const TEXTURE: Bytes = Bytes(4_000);
+const BATCH: u32 = 32;
+
+/// A room's file.
+#[derive(Clone, Debug)]
+pub struct RoomFile {
+    /// The loaded size, in cache lines. The first half is vertices.
+    pub lines: u32,
+    /// What the size table adds to that. Negative where it lies.
+    pub slack_lines: i32,
+    pub batches: u16,
+    /// Offsets of the vertex bytes that move.
+    pub animated: Vec<u8>,
+    pub textures: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+struct Room {
+    size: Bytes,
+    blocks: Option<Blocks>,
+    batch_count: u16,
+}
+
+type BlockContents = [Vec<u8>; 2];
+
+/// All that gameplay or the screen can depend on.
+#[derive(Debug, PartialEq)]
+pub struct Observed {
+    rooms: Vec<(Bytes, u16, Option<BlockContents>)>,
+    mema: Vec<Span>,
+    animator: Vec<(RoomId, Vec<u8>)>,
+}
+
+pub struct World {
+    files: Vec<RoomFile>,
+    rooms: Vec<Room>,
+    memory: Vec<u8>,
+    heap: ModelHeap,
+    mema_size: Bytes,
+    /// The blocks in use, by address.
+    mema: Vec<Span>,
+    animator: Vec<(RoomId, Vec<u8>)>,
+    textures: BTreeSet<u8>,
+    pub environment: Environment,
+    pub arena: Shared,
+    pub cache: Option<RoomCache<'static>>,
+    pub cartridge_reads: u32,
+}
+
+fn range(span: Span) -> Range<usize> {
+    span.start.0 as usize..span.end().0 as usize
+}
+
+impl World {
+    /// `files[0]` stands for room 0, which is never loaded.
+    pub fn new(
+        files: &[RoomFile],
+        mema: Bytes,
+        heap: &ModelHeap,
+        arena: Arena<'static, ModelHeap>,
+    ) -> Self {
+        let room = |file: &RoomFile| Room {
+            size: Bytes(file.lines.saturating_add_signed(file.slack_lines) * 16),
+            blocks: None,
+            batch_count: 0,
+        };
+        Self {
+            files: files.to_vec(),
+            rooms: files.iter().map(room).collect(),
+            memory: vec![0; MEMORY_SIZE],
+            heap: heap.clone(),
+            mema_size: mema,
+            mema: Vec::new(),
+            animator: Vec::new(),
+            textures: BTreeSet::new(),
+            environment: Environment::Fog,
+            arena: Shared(Rc::new(RefCell::new(arena))),
+            cache: None,
+            cartridge_reads: 0,
+        }
+    }
+
+    pub fn load(&mut self, id: RoomId) -> Lookup {
+        let mut arena = self.arena.clone();
+        let lookup = self
+            .cache
+            .map_or(Lookup::Miss, |cache| cache.load(id, self, &mut arena));
+        if lookup != Lookup::Hit && id.0 != 0 && !self.is_loaded(id) {
+            self.run_loader(id, None);
+        }
+        lookup
+    }
+
+    pub fn unload(&mut self, id: RoomId) {
+        if let Some(cache) = self.cache {
+            cache.release(id, self, &mut self.arena.clone());
+        }
+        if let Some(Blocks { gfx, batches }) = self.rooms[usize::from(id.0)].blocks.take() {
+            for block in [Some(gfx), batches].into_iter().flatten() {
+                let index = self.mema.iter().position(|&used| used == block);
+                self.mema
+                    .remove(index.expect("freed a block that isn't mema's"));
+            }
+        }
+    }
+
+    /// Moves the animated vertices of the loaded rooms.
+    pub fn animate(&mut self) {
+        for (id, offsets) in &self.animator {
+            if let Some(blocks) = self.rooms[usize::from(id.0)].blocks {
+                for &offset in offsets {
+                    let byte = &mut self.memory[range(blocks.gfx)][usize::from(offset)];
+                    *byte = byte.wrapping_add(1);
+                }
+            }
+        }
+    }
+
+    /// The game's heap has run out, so it takes memory back and writes all over it.
+    pub fn take_back(&mut self, len: Bytes) {
+        if let Some(start) = self.arena.0.borrow_mut().give_back_low(len) {
+            self.memory[range(Span { start, len })].fill(0xdd);
+        }
+    }
+
+    pub fn observe(&self) -> Observed {
+        let bytes = |span: Span| self.memory[range(span)].to_vec();
+        let contents = |Blocks { gfx, batches }| [gfx, batches.unwrap_or_default()].map(bytes);
+        let room = |room: &Room| (room.size, room.batch_count, room.blocks.map(contents));
+        Observed {
+            rooms: self.rooms.iter().map(room).collect(),
+            mema: self.mema.clone(),
+            animator: self.animator.clone(),
+        }
+    }
+
+    fn find_in_mema(&self, size: Bytes) -> Option<Address> {
+        let start = Address(MEMA_START);
+        let gap_starts = [start]
+            .into_iter()
+            .chain(self.mema.iter().map(|used| used.end()));
+        let gap_ends = self
+            .mema
+            .iter()
+            .map(|used| used.start)
+            .chain([start + self.mema_size]);
+        let mut gaps = gap_starts.zip(gap_ends);
+        gaps.find(|&(start, end)| end - start >= size)
+            .map(|(start, _)| start)
+    }
+
+    fn allocate(&mut self, len: Bytes, build: &mut Option<&mut Build>) -> Option<Span> {
+        let start = match build {
+            Some(build) => build.allocate(len),
+            None => self.mema_alloc(len),
+        };
+        start.map(|start| Span { start, len })
+    }
+
+    fn register(&mut self, id: RoomId, offsets: Vec<u8>) {
+        let known = self.animator.iter().any(|&(room, _)| room == id);
+        if !known && !offsets.is_empty() && self.animator.len() < ANIMATED_ROOM_SLOTS {
+            self.animator.push((id, offsets));
+        }
+    }
+
+    fn run_loader(&mut self, id: RoomId, mut build: Option<&mut Build>) -> Option<()> {
+        let file = self.files[usize::from(id.0)].clone();
+        let size = self.load_size(id)?;
+        if build.is_none() {
+            self.evict_for(size);
+        }
+        let block = self.allocate(size, &mut build)?;
+        self.cartridge_reads += 1;
+
+        let mut missing_textures = 0;
+        for &texture in &file.textures {
+            let mut admit = |build: &mut &mut Build| build.admit_texture(&mut self.arena);
+            if self.textures.contains(&texture) {
+                continue;
+            }
+            if build.as_mut().is_none_or(&mut admit) {
+                self.textures.insert(texture);
+                assert!(build.is_none() || self.heap.allocate_high(TEXTURE).is_some());
+            } else {
+                missing_textures += 1;
+            }
+        }
+
+        // A room that is bigger than the table says comes out cut short, and wrong.
+        let len = Bytes(file.lines * 16);
+        let gfx = Span {
+            len: len.min(size),
+            ..block
+        };
+        let salt = id.0 as usize * 7 + self.environment as usize + missing_textures * 50;
+        for (index, byte) in self.memory[range(gfx)].iter_mut().enumerate() {
+            *byte = (index * 3 + salt) as u8;
+        }
+        match &mut build {
+            Some(build) => {
+                for &offset in &file.animated {
+                    if let Some(place) = build.log_animation(Bytes(1)) {
+                        self.memory[place.0 as usize] = offset;
+                    }
+                }
+                if len != size {
+                    build.resize(block.start, len);
+                }
+            }
+            None => {
+                self.register(id, file.animated);
+                self.mema_resize(block, gfx.len);
+            }
+        }
+
+        let batch_bytes = Bytes(u32::from(file.batches) * BATCH);
+        let batches = (file.batches > 0)
+            .then(|| self.allocate(batch_bytes, &mut build))
+            .flatten();
+        self.memory[range(batches.unwrap_or_default())].fill(id.0 as u8);
+        self.publish(id, Blocks { gfx, batches }, file.batches);
+        Some(())
+    }
+}
+
+impl Game for World {
+    fn is_loaded(&self, room: RoomId) -> bool {
+        self.rooms[usize::from(room.0)].blocks.is_some()
+    }
+
+    fn load_size(&self, room: RoomId) -> Option<Bytes> {
+        Some(self.rooms[usize::from(room.0)].size).filter(|size| size.0 > 0)
+    }
+
+    fn environment(&self) -> Environment {
+        self.environment
+    }
+
+    fn build(&mut self, id: RoomId, build: &mut Build) -> Option<Contents> {
+        let index = usize::from(id.0);
+        let before = self.rooms[index];
+        self.run_loader(id, Some(build));
+        let built = std::mem::replace(&mut self.rooms[index], before);
+        let gfx = built.blocks?.gfx;
+        Some(Contents {
+            vertices: Span {
+                len: Bytes(gfx.len.0 / 2),
+                ..gfx
+            },
+            batch_count: built.batch_count,
+        })
+    }
+
+    fn copy(&mut self, from: Span, to: Address) {
+        self.memory.copy_within(range(from), to.0 as usize);
+    }
+
+    fn evict_for(&mut self, size: Bytes) {
+        for room in 1..self.rooms.len() {
+            if self.find_in_mema(size).is_none() {
+                self.unload(RoomId(room as u16));
+            }
+        }
+    }
+
+    fn mema_alloc(&mut self, len: Bytes) -> Option<Address> {
+        let start = self.find_in_mema(len)?;
+        self.mema.push(Span { start, len });
+        self.mema.sort_by_key(|used| used.start);
+        Some(start)
+    }
+
+    fn mema_resize(&mut self, block: Span, size: Bytes) {
+        let used = self.mema.iter_mut().find(|used| **used == block);
+        used.expect("resized a block that isn't mema's").len = size;
+    }
+
+    fn register_animation(&mut self, room: RoomId, log: Span) {
+        let offsets = self.memory[range(log)].iter().rev().copied().collect();
+        self.register(room, offsets);
+    }
+
+    fn publish(&mut self, id: RoomId, blocks: Blocks, batch_count: u16) {
+        let room = &mut self.rooms[usize::from(id.0)];
+        room.size = blocks.gfx.len;
+        room.blocks = Some(blocks);
+        if blocks.batches.is_some() {
+            room.batch_count = batch_count;
+        }
+    }
+
+    fn repoint(&mut self, room: RoomId, blocks: Blocks) {
+        self.rooms[usize::from(room.0)].blocks = Some(blocks);
+    }
+}

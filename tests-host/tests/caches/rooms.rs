@@ -1,0 +1,163 @@
+//! A game with the room cache can't be told from one without, except by its cartridge reads.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use room_loader::rooms::{Environment, RoomCache, RoomId, RoomSlot};
+use room_loader::{Bytes, Lookup};
+
+use crate::heap::{ALIGNMENT_LOSS, ModelHeap};
+use crate::room_world::{RoomFile, World};
+
+const ROOMS: u16 = 12;
+const AMPLE: [u32; 2] = [50_000, 900_000];
+
+fn files(slack_lines: std::ops::Range<i32>) -> impl Strategy<Value = Vec<RoomFile>> {
+    let animated = prop_oneof![Just(Vec::new()), vec(0..=255u8, 1..40)];
+    let file = (
+        40..600u32,
+        slack_lines,
+        0..20u16,
+        animated,
+        vec(0..30u8, 0..4),
+    )
+        .prop_map(
+            |(lines, slack_lines, batches, animated, textures)| RoomFile {
+                lines,
+                slack_lines,
+                batches,
+                animated,
+                textures,
+            },
+        );
+    vec(file, usize::from(ROOMS))
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Event {
+    Load(RoomId),
+    Unload(RoomId),
+    Animate,
+    TakeBack(Bytes),
+    Weather(Environment),
+}
+
+/// `upsets` is the weight of the events that cost the cache a room.
+fn events(upsets: u32) -> impl Strategy<Value = Vec<Event>> {
+    let event = prop_oneof![
+        12 => (0..ROOMS).prop_map(|room| Event::Load(RoomId(room))),
+        5 => (0..ROOMS).prop_map(|room| Event::Unload(RoomId(room))),
+        5 => Just(Event::Animate),
+        upsets => (1..20_000u32).prop_map(|size| Event::TakeBack(Bytes(size))),
+        upsets => prop_oneof![Just(Environment::Fog), Just(Environment::Clear)].prop_map(Event::Weather),
+    ];
+    vec(event, 0..80)
+}
+
+fn world(files: &[RoomFile], mema: u32, heap: &ModelHeap, reserve: u32, limit: u32) -> World {
+    let arena = heap.arena(Bytes(reserve), Bytes(limit));
+    World::new(files, Bytes(mema), heap, arena)
+}
+
+/// Returns the number of rooms cached.
+fn preload(world: &mut World) -> u16 {
+    let cache = RoomCache::new(vec![RoomSlot::default(); ROOMS.into()].leak(), world);
+    let count = cache.preload(world, &mut world.arena.clone());
+    world.cache = Some(cache);
+    world.cartridge_reads = 0;
+    count
+}
+
+fn play_both(ours: &mut World, retail: &mut World, events: &[Event]) {
+    assert_eq!(ours.observe(), retail.observe(), "after the preload");
+    for &event in events {
+        for world in [&mut *ours, &mut *retail] {
+            match event {
+                Event::Load(room) => drop(world.load(room)),
+                Event::Unload(room) => world.unload(room),
+                Event::Animate => world.animate(),
+                Event::TakeBack(size) => world.take_back(size),
+                Event::Weather(environment) => world.environment = environment,
+            }
+        }
+        assert_eq!(ours.observe(), retail.observe(), "after {event:?}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn any_budget_plays_the_same(
+        files in files(-3..20),
+        mema in 5_000..60_000u32,
+        banks in [0..30_000u32, 0..250_000u32],
+        reserve in 0..60_000u32,
+        limit in prop_oneof![0..150_000u32, Just(u32::MAX)],
+        events in events(1),
+    ) {
+        let heap = ModelHeap::new(banks);
+        let (total, largest) = (heap.total_free(), heap.largest_free());
+        let mut ours = world(&files, mema, &heap, reserve, limit);
+        preload(&mut ours);
+        prop_assert!(total - heap.total_free() <= Bytes(limit) + ALIGNMENT_LOSS);
+        prop_assert!(heap.largest_free() + ALIGNMENT_LOSS >= largest.min(Bytes(reserve)));
+
+        let mut retail = world(&files, mema, &ModelHeap::new(banks), 0, 0);
+        play_both(&mut ours, &mut retail, &events);
+    }
+
+    #[test]
+    fn a_stage_that_fits_never_reads_the_cartridge(
+        files in files(0..20),
+        mema in 5_000..60_000u32,
+        events in events(0),
+    ) {
+        let mut ours = world(&files, mema, &ModelHeap::new(AMPLE), 100_000, u32::MAX);
+        prop_assert_eq!(preload(&mut ours), ROOMS - 1);
+        let mut retail = world(&files, mema, &ModelHeap::new(AMPLE), 0, 0);
+        play_both(&mut ours, &mut retail, &events);
+        prop_assert_eq!(ours.cartridge_reads, 0);
+    }
+}
+
+fn plain_stage() -> World {
+    let file = RoomFile {
+        lines: 100,
+        slack_lines: 16,
+        batches: 2,
+        animated: Vec::new(),
+        textures: Vec::new(),
+    };
+    let files = vec![file; ROOMS.into()];
+    let mut world = world(&files, 50_000, &ModelHeap::new([0, 90_000]), 0, u32::MAX);
+    preload(&mut world);
+    world
+}
+
+#[test]
+fn a_changed_environment_is_a_fallback_and_a_lost_room_is_a_miss() {
+    let mut world = plain_stage();
+    world.environment = Environment::Clear;
+    assert_eq!(world.load(RoomId(2)), Lookup::Unusable);
+    world.environment = Environment::Fog;
+    world.take_back(Bytes(16));
+    assert_eq!(world.load(RoomId(1)), Lookup::Miss);
+    assert_eq!(world.load(RoomId(3)), Lookup::Hit);
+}
+
+#[test]
+fn a_room_can_be_taken_back_only_once_it_is_unloaded() {
+    let mut world = plain_stage();
+    (1..ROOMS).for_each(|room| assert_eq!(world.load(RoomId(room)), Lookup::Hit));
+    assert_eq!(world.arena.0.borrow_mut().give_back_low(Bytes(16)), None);
+    world.unload(RoomId(5));
+    assert!(
+        world
+            .arena
+            .0
+            .borrow_mut()
+            .give_back_low(Bytes(16))
+            .is_some()
+    );
+    assert_eq!(world.load(RoomId(5)), Lookup::Miss);
+}
