@@ -104,6 +104,10 @@ impl<'a> Ledger<'a> {
 
     /// Ends the loans in `run`, and leaves `unused` in its first entry.
     fn take(&mut self, run: Run, unused: Span) -> Option<()> {
+        log!(
+            "giving {=u32} bytes back to the game",
+            (run.span.len - unused.len).0
+        );
         let entries = self.entries.get_mut(run.first..=run.last)?;
         entries.fill(LedgerEntry::default());
         entries.first_mut()?.span = unused;

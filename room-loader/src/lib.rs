@@ -9,6 +9,14 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+/// Logs a decision, with the `log` feature.
+macro_rules! log {
+    ($($message:tt)*) => {
+        #[cfg(feature = "log")]
+        defmt::info!($($message)*);
+    };
+}
+
 mod arena;
 mod ledger;
 mod memory;

@@ -127,6 +127,11 @@ impl<'a> RoomCache<'a> {
             count += u16::from(cached.is_some());
             slot.0.set(cached);
         }
+        log!(
+            "cached {=u16} of {=usize} rooms",
+            count,
+            self.slots.len().saturating_sub(1)
+        );
         count
     }
 
@@ -140,6 +145,7 @@ impl<'a> RoomCache<'a> {
         }
         let same_environment = game.environment() == self.environment;
         let Some(size) = game.load_size(room).filter(|_| same_environment) else {
+            log!("room {=u16} would now load differently", room.0);
             return Lookup::Unusable;
         };
         if !memory.pin(cached.loan) {

@@ -186,6 +186,7 @@ impl<F: Copy> WeaponCache<F> {
         }
         let mut models = self.models.iter();
         let Some(&cached) = models.find(|cached| cached.file == request.file) else {
+            log!("gun file {=u16} isn't cached", request.file.0);
             return Lookup::Miss;
         };
         let gunmem = from(request.gunmem.start.aligned(MODEL_START), request.gunmem);
