@@ -4,6 +4,6 @@
 /// happens, so that the game's crash screen names the place. The language still wants a handler.
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
-    // SAFETY: `break` raises an exception, and the game never resumes a thread that faulted.
-    unsafe { core::arch::asm!("break", options(noreturn, nomem, nostack)) }
+    // SAFETY: the game takes this code of `break` for a fault, and never resumes the thread.
+    unsafe { core::arch::asm!("break 6", options(noreturn, nomem, nostack)) }
 }

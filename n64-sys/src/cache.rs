@@ -59,6 +59,7 @@ mod console {
                 core::arch::asm!(
                     ".set push",
                     ".set mips3",
+                    ".set noat",
                     "cache {operation}, 0({line})",
                     ".set pop",
                     operation = const OPERATION,

@@ -15,7 +15,7 @@ impl Cycles {
     pub fn now() -> Self {
         let count: u32;
         // SAFETY: only reads CP0 Count. Without `nomem`, the work being timed stays on its side.
-        unsafe { core::arch::asm!("mfc0 {}, $9", out(reg) count, options(nostack)) };
+        unsafe { core::arch::asm!(".set noat", "mfc0 {}, $9", out(reg) count, options(nostack)) };
         Self(count << 1)
     }
 

@@ -37,13 +37,13 @@ pub unsafe fn restore(were_enabled: bool) {
 fn status() -> u32 {
     let status;
     // SAFETY: only reads a register.
-    unsafe { asm!("mfc0 {}, $12", out(reg) status, options(nostack)) };
+    unsafe { asm!(".set noat", "mfc0 {}, $12", out(reg) status, options(nostack)) };
     status
 }
 
 unsafe fn set_status(status: u32) {
     // SAFETY: the caller answers for the value. CP0 has no interlocks: the write lands after the `nop`s.
-    unsafe { asm!("mtc0 {}, $12", "nop", "nop", in(reg) status, options(nostack)) };
+    unsafe { asm!(".set noat", "mtc0 {}, $12", "nop", "nop", in(reg) status, options(nostack)) };
 }
 
 #[cfg(feature = "log")]

@@ -62,7 +62,7 @@ extern "C" fn report_exception() -> ! {
     let (cause, pc): (u32, u32);
     // SAFETY: only reads CP0 Cause and EPC.
     unsafe {
-        core::arch::asm!("mfc0 {}, $13", "mfc0 {}, $14", out(reg) cause, out(reg) pc, options(nomem, nostack))
+        core::arch::asm!(".set noat", "mfc0 {}, $13", "mfc0 {}, $14", out(reg) cause, out(reg) pc, options(nomem, nostack))
     };
     for (label, value) in [("\nexception cause=", cause), (" pc=", pc)] {
         let mut digits = [0; 8];

@@ -116,6 +116,27 @@ impl Compiler {
         command
     }
 
+    /// Assembles with rustc's own LLVM, because GNU `as` rejects some of what that LLVM prints.
+    pub(super) fn assemble(&self, source: &Path, object: &Path) -> Result<()> {
+        let wrapper = source.with_file_name("assembler.rs");
+        super::write_if_changed(&wrapper, include_str!("assembler.rs.in"))?;
+        host::rustc()
+            .current_dir(self.workspace.root())
+            .env("RUSTC_BOOTSTRAP", "1")
+            .env("PDRT_ASSEMBLY", source)
+            .args([
+                "-Zunstable-options",
+                "--target",
+                TARGET_SPEC,
+                "--crate-type=lib",
+                "--emit=obj",
+                "-o",
+            ])
+            .args([object, &wrapper])
+            .read()
+            .map(drop)
+    }
+
     /// Compiles `unit` to assembly. Cargo skips whatever is unchanged.
     pub(super) fn compile(&self, unit: Unit) -> Result<Assembly> {
         // Cargo keeps one build for each compiler, and each must find its own assembly again.

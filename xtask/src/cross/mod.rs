@@ -90,14 +90,36 @@ impl Build {
         self.sources.iter().map(PathBuf::as_path)
     }
 
+    /// Pads and assembles `source`, unless the last result still holds, and returns the object's path.
+    fn assemble(&self, source: &Path) -> Result<PathBuf> {
+        let text = fs::read_to_string(source).with_context(|| {
+            format!(
+                "reading {} (delete its folder's parent to rebuild it)",
+                source.display()
+            )
+        })?;
+        let padded = source.with_extension("padded.s");
+        let object = source.with_extension("o");
+        // The target sets what `.module` would, and the assembler refuses to hear it twice.
+        write_if_changed(
+            &padded,
+            &pad::pad(&text).replace("\n\t.module", "\n#\t.module"),
+        )?;
+        let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+        if modified(&object) <= modified(&padded) {
+            self.compiler.assemble(&padded, &object)?;
+        }
+        Ok(object)
+    }
+
     fn try_object(&mut self, unit: Unit) -> Result<Object> {
         let assembly = self.compiler.compile(unit)?;
         self.sources.extend(assembly.package_folders);
 
         let folder = self.workspace.cross_dir().join("objects");
         let path = folder.join(format!("{}.o", unit.name));
-        let code = assemble(&assembly.code)?;
-        let builtins = assemble(&assembly.builtins)?;
+        let code = self.assemble(&assembly.code)?;
+        let builtins = self.assemble(&assembly.builtins)?;
         prelink::prelink(&code, &builtins, unit.export_prefix, &path)?;
 
         let elf = fs::read(&path)?;
@@ -118,24 +140,6 @@ impl Build {
             sizes: Sizes::of(&elf)?,
         })
     }
-}
-
-/// Pads and assembles `source`, unless the last result still holds, and returns the object's path.
-fn assemble(source: &Path) -> Result<PathBuf> {
-    let text = fs::read_to_string(source).with_context(|| {
-        format!(
-            "reading {} (delete its folder's parent to rebuild it)",
-            source.display()
-        )
-    })?;
-    let padded = source.with_extension("padded.s");
-    let object = source.with_extension("o");
-    write_if_changed(&padded, &pad::pad(&text))?;
-    let modified = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
-    if modified(&object) <= modified(&padded) {
-        prelink::assemble(&padded, &object)?;
-    }
-    Ok(object)
 }
 
 /// Keeps the file's time when its text is the same, so that what depends on it stays fresh.

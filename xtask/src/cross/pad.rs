@@ -5,7 +5,11 @@
 
 const NOP: &str = "\tnop";
 
-/// Returns `assembly` with the same behaviour and no hazards.
+/// What a panic's `break` becomes. The game's exception handler reports codes 6 and 7 as a crash;
+/// it takes any other for a debugger's breakpoint, and runs it again for ever.
+const FATAL_BREAK: &str = "\tbreak\t6";
+
+/// Returns `assembly` with no hazards, and with panics that the game notices.
 pub fn pad(assembly: &str) -> String {
     let lines = empty_delay_slots(assembly);
     let mut padded = String::with_capacity(assembly.len());
@@ -16,7 +20,12 @@ pub fn pad(assembly: &str) -> String {
                 lines[index + 1..].iter().filter_map(|line| mnemonic(line)),
             )
         });
-        for line in std::iter::once(*line).chain(std::iter::repeat_n(NOP, nops)) {
+        let line = if *line == "\tbreak" {
+            FATAL_BREAK
+        } else {
+            line
+        };
+        for line in std::iter::once(line).chain(std::iter::repeat_n(NOP, nops)) {
             padded.push_str(line);
             padded.push('\n');
         }
@@ -161,8 +170,13 @@ mod tests {
     }
 
     #[test]
+    fn a_panic_gets_a_fatal_code() {
+        assert_eq!(pad("break"), "break\t6");
+    }
+
+    #[test]
     fn safe_code_is_unchanged() {
-        let code = "mflo $2; addiu $2, $2, 1; break; mfhi $3; jr $ra; move $2, $3; mult $4, $5";
+        let code = "mflo $2; addiu $2, $2, 1; break 7; mfhi $3; jr $ra; move $2, $3; mult $4, $5";
         assert_eq!(pad(code), code);
     }
 }

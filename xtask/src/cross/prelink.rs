@@ -1,4 +1,4 @@
-//! Assembling, and linking a crate into one small object that clashes with nothing in the game.
+//! Linking a crate into one small object that clashes with nothing in the game.
 
 use std::fs;
 use std::path::Path;
@@ -17,23 +17,6 @@ const IMPORT_PREFIX: &str = "pdrt_import_";
 const CLASHING: [&str; 10] = [
     "acosf", "asinf", "atan2f", "ceil", "ceilf", "cosf", "floor", "floorf", "sinf", "sqrtf",
 ];
-
-pub fn assemble(source: &Path, object: &Path) -> Result<()> {
-    host::tool("mips-linux-gnu-as")?
-        .args([
-            "-EB",
-            "-mabi=32",
-            "-march=mips2",
-            "-mfpxx",
-            "-mno-odd-spreg",
-            "-non_shared",
-            "-G0",
-        ])
-        .args(["--no-pad-sections", "-o"])
-        .args([object, source])
-        .read()
-        .map(drop)
-}
 
 /// Links what the exports of `code` reach into `output`, and hides every other name: the game
 /// links with `-z muldefs`, so a clash there would pass silently.
@@ -74,10 +57,11 @@ pub fn prelink(code: &Path, builtins: &Path, export_prefix: &str, output: &Path)
         ))
     });
     host::tool("mips-linux-gnu-objcopy")?
-        .args([
-            "--wildcard",
-            &format!("--keep-global-symbol={export_prefix}*"),
-        ])
+        .args(
+            exports
+                .iter()
+                .map(|name| format!("--keep-global-symbol={name}")),
+        )
         .args(renames)
         .args([&linked, output])
         .read()
