@@ -11,6 +11,8 @@ mod layout;
 #[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
 mod memory;
 mod panic;
+#[cfg(feature = "physical")]
+mod physical;
 #[cfg(feature = "rooms")]
 mod rooms;
 #[cfg(feature = "core")]

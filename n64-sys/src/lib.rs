@@ -25,6 +25,8 @@ pub mod pi;
 mod register;
 #[cfg(all(target_arch = "mips", feature = "rt"))]
 mod rt;
+#[cfg(target_arch = "mips")]
+pub mod video;
 
 pub use address::{CachedAddr, PhysAddr, RomOffset, UncachedAddr};
 pub use cycles::Cycles;
