@@ -1,5 +1,9 @@
 //! The `pdrt` command line.
 
+mod game;
+mod install;
+mod payload;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -12,7 +16,12 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Add the runtime to a checkout of the game, or update it
+    Install(install::InstallArgs),
+    /// Take everything that install added out again
+    Uninstall(install::UninstallArgs),
+}
 
 /// How a job that could be done ended. One that could not is an error, and exits with 2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +32,10 @@ enum Outcome {
 }
 
 fn run(command: Command) -> anyhow::Result<Outcome> {
-    match command {}
+    match command {
+        Command::Install(args) => install::run_install(&args),
+        Command::Uninstall(args) => install::run_uninstall(&args),
+    }
 }
 
 fn main() -> ExitCode {

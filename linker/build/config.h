@@ -1,0 +1,22 @@
+/*
+ * Options of the pdrt runtime: 1 is on, 0 is off. Change one and build the game as usual.
+ * What is off costs no bytes. `pdrt install` keeps your values and adds new options at the end.
+ */
+
+/* Run AI scripts in the runtime's interpreter, which translates them at stage load. */
+#define PDRT_AI 1
+
+/* Keep the stage's rooms in memory, so that entering one doesn't wait for the cartridge. */
+#define PDRT_ROOMS 1
+
+/* Keep the stage's weapons, hands and casings in memory, so that switching doesn't either. */
+#define PDRT_WEAPONS 1
+
+/* Run the whole game from physical memory, with no paging. This needs an Expansion Pak. */
+#define PDRT_PHYSICAL 1
+
+/*
+ * What the caches leave free, in KB, for the models and textures that the game loads during play.
+ * If it needs more, it takes back what the caches aren't using.
+ */
+#define PDRT_RESERVE_KB 256
