@@ -1,0 +1,123 @@
+//! The commands whose meaning the VM knows, and one command as it lies in a list.
+
+use crate::game::{ListAddr, Scripts};
+
+/// The first two bytes of a command, big-endian.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Opcode(pub u16);
+
+macro_rules! known_commands {
+    ($($name:ident = $opcode:literal, $length:literal;)*) => {
+        /// A command that the translator may replace. Every other is left to the game's handler.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u8)]
+        #[allow(missing_docs, reason = "named after the game's handlers")]
+        pub enum Known { $($name),* }
+
+        impl Known {
+            /// Every known command.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
+            /// The known command with this opcode.
+            #[inline]
+            pub fn of(opcode: Opcode) -> Option<Self> {
+                match opcode.0 {
+                    $($opcode => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+
+            /// The opcode in the unmodified game.
+            pub const fn opcode(self) -> Opcode {
+                match self { $(Self::$name => Opcode($opcode)),* }
+            }
+
+            /// The length in the unmodified game, opcode included. `Print` has none: a zero ends it.
+            pub const fn length(self) -> Option<usize> {
+                let length: u8 = match self { $(Self::$name => $length),* };
+                if length == 0 { None } else { Some(length as usize) }
+            }
+        }
+    };
+}
+
+known_commands! {
+    GoToNext = 0x000, 3;
+    GoToFirst = 0x001, 3;
+    Label = 0x002, 3;
+    Yield = 0x003, 2;
+    IfIdle = 0x00c, 3;
+    IfChrDead = 0x033, 4;
+    IfChrDeathAnimationFinished = 0x034, 4;
+    Random = 0x036, 2;
+    IfRandomLessThan = 0x037, 4;
+    IfRandomGreaterThan = 0x038, 4;
+    IfAlarmActive = 0x03a, 3;
+    IfSawInjury = 0x03d, 4;
+    IfSawDeath = 0x03e, 4;
+    IfHeardTargetRecently = 0x044, 3;
+    IfNearMiss = 0x04b, 3;
+    IfCheckFovWithTarget = 0x04e, 6;
+    IfChrInRoom = 0x05b, 7;
+    IfObjectHealthy = 0x062, 4;
+    IfChrActivatedObject = 0x063, 5;
+    IfDifficultyLessThan = 0x077, 4;
+    IfDifficultyGreaterThan = 0x078, 4;
+    IfStageIdLessThan = 0x07b, 4;
+    IfStageIdGreaterThan = 0x07c, 4;
+    IfNumArghsGreaterThan = 0x07e, 4;
+    IfAlertness = 0x08e, 5;
+    SetFlag = 0x09b, 7;
+    UnsetFlag = 0x09c, 7;
+    IfHasFlag = 0x09d, 9;
+    IfStageFlagEq = 0x0a3, 8;
+    Print = 0x0b5, 0;
+    RestartTimer = 0x0b6, 2;
+    IfTimerLessThan = 0x0bc, 6;
+    IfTimerGreaterThan = 0x0bd, 6;
+    SetTarget = 0x106, 5;
+    IfChrHasHiddenFlag = 0x11d, 8;
+    IfChrKnockedOut = 0x17b, 4;
+    SetTargetToEyespyIfInSight = 0x187, 3;
+    ToggleP1P2 = 0x1b3, 3;
+}
+
+impl Opcode {
+    /// Ends a list, and every search for a label.
+    pub const END_LIST: Self = Self(0x004);
+    /// The one command whose label comes before its other operands.
+    const IF_CHR_TELEPORT_FULL_WHITE: Self = Self(0x1c0);
+
+    /// The opcode at `offset`.
+    #[inline(always)]
+    pub fn read(scripts: &impl Scripts, list: ListAddr, offset: u32) -> Self {
+        let bytes = scripts.bytes(list, offset, 2);
+        Self(u16::from_be_bytes([bytes[0], bytes[1]]))
+    }
+}
+
+/// One command in a list.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Command<'a> {
+    /// Read apart from `bytes`, since the game gives an unknown opcode a length of one.
+    pub opcode: Opcode,
+    /// As many bytes as the game steps over, starting with the opcode.
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Command<'a> {
+    #[inline(always)]
+    pub(crate) fn read(scripts: &'a impl Scripts, list: ListAddr, offset: u32, length: usize) -> Self {
+        Self { opcode: Opcode::read(scripts, list, offset), bytes: scripts.bytes(list, offset, length) }
+    }
+
+    /// The byte that holds the label, should this command branch.
+    #[inline]
+    pub(crate) fn label(&self) -> u8 {
+        match self.bytes {
+            [_, _, label, ..] if self.opcode == Opcode::IF_CHR_TELEPORT_FULL_WHITE => *label,
+            [.., label] => *label,
+            [] => 0,
+        }
+    }
+}
