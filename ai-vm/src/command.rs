@@ -107,8 +107,16 @@ pub(crate) struct Command<'a> {
 
 impl<'a> Command<'a> {
     #[inline(always)]
-    pub(crate) fn read(scripts: &'a impl Scripts, list: ListAddr, offset: u32, length: usize) -> Self {
-        Self { opcode: Opcode::read(scripts, list, offset), bytes: scripts.bytes(list, offset, length) }
+    pub(crate) fn read(
+        scripts: &'a impl Scripts,
+        list: ListAddr,
+        offset: u32,
+        length: usize,
+    ) -> Self {
+        Self {
+            opcode: Opcode::read(scripts, list, offset),
+            bytes: scripts.bytes(list, offset, length),
+        }
     }
 
     /// The byte that holds the label, should this command branch.

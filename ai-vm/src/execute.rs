@@ -21,8 +21,13 @@ impl Program<'_> {
     /// Runs the script of `me`, the game's running chr, from the game's current position.
     #[inline]
     pub fn run<W: World>(&self, world: &W, me: W::Chr) -> Finish {
-        while let Position { list: Some(list), offset } = world.position() {
-            let (true, Some(op)) = (world.running_chr() == Some(me), self.entry(list, offset)) else {
+        while let Position {
+            list: Some(list),
+            offset,
+        } = world.position()
+        {
+            let (true, Some(op)) = (world.running_chr() == Some(me), self.entry(list, offset))
+            else {
                 return Finish::NeedsBytes;
             };
             // SAFETY: the index holds only the starts of this program's ops.
@@ -55,7 +60,14 @@ impl Program<'_> {
             let wanted = |holds: bool| holds == (byte != 0);
             let put_flags = |bank| {
                 let flags = me.flags(bank);
-                me.set_flags(bank, if byte != 0 { flags | word() } else { flags & !word() });
+                me.set_flags(
+                    bank,
+                    if byte != 0 {
+                        flags | word()
+                    } else {
+                        flags & !word()
+                    },
+                );
                 false
             };
 
@@ -69,7 +81,11 @@ impl Program<'_> {
                 }
                 Kind::Call => {
                     let Offsets { own, target } = Offsets::unpack(word());
-                    self.calling.set(Calling { list: Some(list), length: byte, offsets: word() });
+                    self.calling.set(Calling {
+                        list: Some(list),
+                        length: byte,
+                        offsets: word(),
+                    });
                     world.set_offset(own.into());
                     if world.run_handler(Opcode::read(world, list, own.into())) == Flow::Stop {
                         return Flow::Stop;
@@ -114,9 +130,9 @@ impl Program<'_> {
                 Kind::IfStageAbove => world.global(Global::Stage) > number,
                 Kind::IfObjectHealthy => world.find_object(byte).is_some_and(Object::is_healthy),
                 Kind::IfDown => u32::from(Down::of(world.find_chr(me, byte)).bits()) & word() != 0,
-                Kind::IfHidden => {
-                    world.find_chr(me, byte).is_some_and(|chr| chr.hidden_flags() & word() == word())
-                }
+                Kind::IfHidden => world
+                    .find_chr(me, byte)
+                    .is_some_and(|chr| chr.hidden_flags() & word() == word()),
                 Kind::IfInRoom => {
                     let room = world.find_room(me, word() as u16);
                     room >= 0 && world.find_chr(me, byte).and_then(Chr::room) == Some(room)
@@ -133,7 +149,11 @@ impl Program<'_> {
                 Kind::IfNoEyespy => !world.has_eyespy(me),
                 Kind::IfNotCoop => !world.is_coop(),
             };
-            op = op.wrapping_offset(if jumps { head.jump() } else { kind.words() as isize });
+            op = op.wrapping_offset(if jumps {
+                head.jump()
+            } else {
+                kind.words() as isize
+            });
         }
     }
 }

@@ -42,7 +42,9 @@ pub(crate) fn lower(scripts: &impl Scripts, command: Command<'_>) -> Lowered {
     }
     match Known::of(command.opcode) {
         Some(known)
-            if known.length().is_none_or(|length| length == command.bytes.len())
+            if known
+                .length()
+                .is_none_or(|length| length == command.bytes.len())
                 && scripts.is_stock(known) =>
         {
             lower_known(known, command.bytes)
@@ -63,7 +65,11 @@ fn lower_known(known: Known, bytes: &[u8]) -> Lowered {
     let unless = |kind| CallUnless(op(kind, first, 0));
     let down = |mask: Down| Branch(op(Kind::IfDown, first, mask.bits().into()));
     let put_flags = |set| {
-        let kind = if byte(6) == 0 { Kind::PutFlags0 } else { Kind::PutFlags1 };
+        let kind = if byte(6) == 0 {
+            Kind::PutFlags0
+        } else {
+            Kind::PutFlags1
+        };
         Plain(op(kind, set, word(2)))
     };
 
@@ -96,16 +102,24 @@ fn lower_known(known: Known, bytes: &[u8]) -> Lowered {
         Known::IfChrInRoom if byte(3) == 0 => Branch(op(Kind::IfInRoom, first, word(4) >> 16)),
         Known::IfChrHasHiddenFlag => Branch(op(Kind::IfHidden, first, word(3))),
         Known::IfHasFlag => {
-            let kind = if byte(7) == 0 { Kind::IfFlags0 } else { Kind::IfFlags1 };
+            let kind = if byte(7) == 0 {
+                Kind::IfFlags0
+            } else {
+                Kind::IfFlags1
+            };
             Branch(op(kind, u8::from(byte(6) != 0), word(2)))
         }
         Known::IfStageFlagEq if byte(6) <= 1 => Branch(op(Kind::IfStageFlags, byte(6), word(2))),
-        Known::IfTimerLessThan => {
-            Branch(op(Kind::IfTimer, 0, timer::first_not_less(word(2) >> 8).0 as u32))
-        }
-        Known::IfTimerGreaterThan => {
-            Branch(op(Kind::IfTimer, 1, timer::first_greater(word(2) >> 8).0 as u32))
-        }
+        Known::IfTimerLessThan => Branch(op(
+            Kind::IfTimer,
+            0,
+            timer::first_not_less(word(2) >> 8).0 as u32,
+        )),
+        Known::IfTimerGreaterThan => Branch(op(
+            Kind::IfTimer,
+            1,
+            timer::first_greater(word(2) >> 8).0 as u32,
+        )),
 
         Known::IfSawInjury => unless(Kind::IfNoInjurySeen),
         Known::IfSawDeath => unless(Kind::IfNoDeathSeen),

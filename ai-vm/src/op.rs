@@ -60,7 +60,11 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub(crate) const fn words(self) -> usize {
-        if self as u8 >= Self::Yield as u8 { 2 } else { 1 }
+        if self as u8 >= Self::Yield as u8 {
+            2
+        } else {
+            1
+        }
     }
 }
 
@@ -121,7 +125,10 @@ impl Offsets {
 
     #[inline(always)]
     pub(crate) const fn unpack(word: u32) -> Self {
-        Self { own: word as u16, target: (word >> 16) as u16 }
+        Self {
+            own: word as u16,
+            target: (word >> 16) as u16,
+        }
     }
 }
 

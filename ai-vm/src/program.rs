@@ -46,7 +46,8 @@ impl<'a> Program<'a> {
 
         // Always at least one free slot, so that a search ends.
         let slot_count = total.entries * 2 + 1;
-        let (slots, words) = allocate(slot_count + total.words)?.split_at_mut_checked(slot_count)?;
+        let (slots, words) =
+            allocate(slot_count + total.words)?.split_at_mut_checked(slot_count)?;
         slots.fill(0);
 
         let mut len = 0;
@@ -63,13 +64,18 @@ impl<'a> Program<'a> {
                 slots[slot] = (len + word) as u32;
             });
         }
-        Some(Self { slots, words, calling: Cell::default() })
+        Some(Self {
+            slots,
+            words,
+            calling: Cell::default(),
+        })
     }
 
     /// The op at which a run from this position starts.
     #[inline]
     pub(crate) fn entry(&self, list: ListAddr, offset: u32) -> Option<*const u32> {
-        find(self.slots, self.words, list, offset).map(|word| self.words.as_ptr().wrapping_add(word))
+        find(self.slots, self.words, list, offset)
+            .map(|word| self.words.as_ptr().wrapping_add(word))
     }
 
     /// The answer to the game's search for `label`, when the handler that a [`Self::run`] last called

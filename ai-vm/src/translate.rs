@@ -14,7 +14,10 @@ use crate::op::{Head, Kind, Offsets};
 const MAX_WORDS: usize = i16::MAX as usize;
 
 /// Where a list's first command goes: after the entry that starts every list.
-const START: Place = Place { word: Kind::Entry.words() as u16, offset: 0 };
+const START: Place = Place {
+    word: Kind::Entry.words() as u16,
+    offset: 0,
+};
 
 /// What a list needs.
 #[derive(Clone, Copy, Default)]
@@ -52,7 +55,10 @@ fn walk<S: Scripts>(
 
 /// Measures a list, or returns `None` if it must be left to the byte interpreter.
 pub(crate) fn measure(scripts: &impl Scripts, list: ListAddr) -> Option<Size> {
-    let mut size = Size { words: Kind::Entry.words(), entries: 1 };
+    let mut size = Size {
+        words: Kind::Entry.words(),
+        entries: 1,
+    };
     let mut ends_in_call = false;
     let whole = walk(scripts, list, |_, command, lowered| {
         let yields = command.opcode == Known::Yield.opcode();
@@ -99,9 +105,23 @@ pub(crate) fn translate(
     words: &mut [u32],
     mut on_entry: impl FnMut(u16, usize),
 ) -> usize {
-    let mut out = Emitter { words, len: 0, labels: [Label { first: None, waiting: 0 }; 256] };
+    let mut out = Emitter {
+        words,
+        len: 0,
+        labels: [Label {
+            first: None,
+            waiting: 0,
+        }; 256],
+    };
     let mut entry = |out: &mut Emitter<'_>, kind, offset| {
-        out.push(Op { kind, byte: 0, word: list.0.get() }, offset);
+        out.push(
+            Op {
+                kind,
+                byte: 0,
+                word: list.0.get(),
+            },
+            offset,
+        );
         on_entry(offset, out.len);
     };
     entry(&mut out, Kind::Entry, START.offset);
@@ -109,7 +129,10 @@ pub(crate) fn translate(
     walk(scripts, list, |offset, command, lowered| {
         let label = command.label();
         let next = offset + command.bytes.len() as u16;
-        if let (true, Some(&number)) = (command.opcode == Known::Label.opcode(), command.bytes.get(2)) {
+        if let (true, Some(&number)) = (
+            command.opcode == Known::Label.opcode(),
+            command.bytes.get(2),
+        ) {
             out.define(number, offset);
         }
         match lowered {
@@ -125,8 +148,19 @@ pub(crate) fn translate(
                 // A length of zero never matches, so nothing runs past the list's last op.
                 let ends = command.opcode == Opcode::END_LIST;
                 let byte = if ends { 0 } else { command.bytes.len() as u8 };
-                let word = Offsets { own: offset, target: 0 }.pack();
-                out.push_branch(Op { kind: Kind::Call, byte, word }, label);
+                let word = Offsets {
+                    own: offset,
+                    target: 0,
+                }
+                .pack();
+                out.push_branch(
+                    Op {
+                        kind: Kind::Call,
+                        byte,
+                        word,
+                    },
+                    label,
+                );
                 if command.opcode == Known::Yield.opcode() {
                     entry(&mut out, Kind::Entry, next);
                 }
@@ -156,7 +190,11 @@ impl Emitter<'_> {
     }
 
     fn push_go_to_first(&mut self, label: u8) {
-        let op = Op { kind: Kind::Goto, byte: 0, word: 0 };
+        let op = Op {
+            kind: Kind::Goto,
+            byte: 0,
+            word: 0,
+        };
         match self.labels[usize::from(label)].first {
             Some(place) => self.push(op, place.word.wrapping_sub(self.len as u16)),
             None => self.push_branch(op, label),
@@ -164,7 +202,10 @@ impl Emitter<'_> {
     }
 
     fn define(&mut self, label: u8, offset: u16) {
-        let place = Place { word: self.len as u16, offset };
+        let place = Place {
+            word: self.len as u16,
+            offset,
+        };
         self.labels[usize::from(label)].first.get_or_insert(place);
         self.resolve(label, place);
     }
@@ -178,7 +219,11 @@ impl Emitter<'_> {
             self.words[index] = head.with_half(place.word.wrapping_sub(at)).0;
             if head.is(Kind::Call) {
                 let own = Offsets::unpack(self.words[index + 1]).own;
-                self.words[index + 1] = Offsets { own, target: place.offset }.pack();
+                self.words[index + 1] = Offsets {
+                    own,
+                    target: place.offset,
+                }
+                .pack();
             }
             at = head.half();
         }

@@ -7,6 +7,8 @@
 #![cfg(target_arch = "mips")]
 #![feature(asm_experimental_arch)]
 
+#[cfg(feature = "ai")]
+mod ai;
 mod layout;
 #[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
 mod memory;

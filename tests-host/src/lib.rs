@@ -1,1 +1,3 @@
 //! The model world that the host-side tests run in.
+
+pub mod ai;

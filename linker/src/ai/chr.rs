@@ -66,7 +66,8 @@ impl Chr {
             return self.aishotlist().get() >= 0;
         }
         // SAFETY: only reads the chr.
-        flags & game_const!(CHRCFLAG_CONSIDER_DODGE) != 0 || unsafe { pdrt_ai_noticed_darkness(self) }
+        flags & game_const!(CHRCFLAG_CONSIDER_DODGE) != 0
+            || unsafe { pdrt_ai_noticed_darkness(self) }
     }
 }
 
@@ -129,7 +130,8 @@ impl game::Chr for Chr {
     #[inline(always)]
     fn restart_timer(self) {
         self.timer60().set(0);
-        self.hidden().update(|flags| flags | game_const!(CHRHFLAG_TIMER_RUNNING));
+        self.hidden()
+            .update(|flags| flags | game_const!(CHRHFLAG_TIMER_RUNNING));
     }
 
     #[inline(always)]
@@ -178,7 +180,8 @@ impl game::Chr for Chr {
     #[inline(always)]
     fn room(self) -> Option<i32> {
         // SAFETY: the shim asserts that room numbers are 16 bits wide.
-        self.own_prop().map(|prop| unsafe { *prop.rooms().cast::<i16>() }.into())
+        self.own_prop()
+            .map(|prop| unsafe { *prop.rooms().cast::<i16>() }.into())
     }
 }
 
@@ -186,12 +189,14 @@ impl game::Object for Object {
     #[inline(always)]
     fn is_healthy(self) -> bool {
         // A destroyed object's level is its damage / 4 + 1, and level zero counts as healthy.
-        self.hidden2().get() & game_const!(OBJH2FLAG_DESTROYED) == 0 || self.damage().get() >> 2 == -1
+        self.hidden2().get() & game_const!(OBJH2FLAG_DESTROYED) == 0
+            || self.damage().get() >> 2 == -1
     }
 
     #[inline(always)]
     fn was_activated(self) -> bool {
-        let by_anyone = game_const!(OBJHFLAG_ACTIVATED_BY_BOND) | game_const!(OBJHFLAG_ACTIVATED_BY_COOP);
+        let by_anyone =
+            game_const!(OBJHFLAG_ACTIVATED_BY_BOND) | game_const!(OBJHFLAG_ACTIVATED_BY_COOP);
         self.hidden().get() & by_anyone != 0
     }
 }

@@ -71,10 +71,14 @@ fn list_at(address: *mut u8) -> Option<ListAddr> {
 /// The stage's lists and the global ones, or `None` on a stage with no setup.
 pub fn lists() -> Option<impl Iterator<Item = ListAddr> + Clone> {
     // SAFETY: a static.
-    let stage = unsafe { StageSetup::at(&raw mut g_StageSetup) }.ailists().get();
+    let stage = unsafe { StageSetup::at(&raw mut g_StageSetup) }
+        .ailists()
+        .get();
     let table = |first: *mut u8| {
-        // SAFETY: each table ends with a null list, and nothing is read past it.
-        (0..).map_while(move |index| list_at(unsafe { TableEntry::element(first, index) }.list().get()))
+        (0..).map_while(move |index| {
+            // SAFETY: each table ends with a null list, and nothing is read past it.
+            list_at(unsafe { TableEntry::element(first, index) }.list().get())
+        })
     };
     (!stage.is_null()).then(|| table(stage).chain(table(&raw mut g_GlobalAilists)))
 }
@@ -106,7 +110,9 @@ impl Scripts for Game {
     #[inline(always)]
     fn bytes(&self, list: ListAddr, offset: u32, length: usize) -> &[u8] {
         // SAFETY: the game's interpreter reads the same bytes, and no handler writes bytecode.
-        unsafe { core::slice::from_raw_parts(list.0.get().wrapping_add(offset) as *const u8, length) }
+        unsafe {
+            core::slice::from_raw_parts(list.0.get().wrapping_add(offset) as *const u8, length)
+        }
     }
 
     #[inline(always)]
@@ -130,7 +136,10 @@ impl Scripts for Game {
 impl Interpreter for Game {
     #[inline(always)]
     fn position(&self) -> Position {
-        Position { list: list_at(vars().ailist().get()), offset: vars().aioffset().get() }
+        Position {
+            list: list_at(vars().ailist().get()),
+            offset: vars().aioffset().get(),
+        }
     }
 
     #[inline(always)]
@@ -142,7 +151,11 @@ impl Interpreter for Game {
     fn run_handler(&self, opcode: Opcode) -> Flow {
         // SAFETY: the table has this slot, and the position is set as handlers expect.
         let stops = unsafe { (*(&raw const g_CommandPointers).add(opcode.0.into()))() };
-        if stops != 0 { Flow::Stop } else { Flow::Continue }
+        if stops != 0 {
+            Flow::Stop
+        } else {
+            Flow::Continue
+        }
     }
 }
 
