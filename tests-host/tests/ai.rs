@@ -73,12 +73,44 @@ proptest! {
     }
 
     #[test]
+    fn repeated_and_missing_labels_resolve_as_the_game_scans(
+        lists in vec(generate::maze(), COUNT),
+        state in generate::state(),
+    ) {
+        play_both(&lists, &[], &state);
+    }
+
+    #[test]
     fn new_commands_and_changed_handlers_keep_their_meaning(
         lists in vec(generate::list(true), COUNT),
         modded in subsequence(Known::ALL, 0..12),
         state in generate::state(),
     ) {
         play_both(&lists, &modded, &state);
+    }
+}
+
+#[test]
+fn each_replaced_command_matches_its_handler() {
+    let mut runner = TestRunner::deterministic();
+    for known in Known::ALL {
+        let commands = vec(generate::command(vec![known.opcode()]), COUNT);
+        let case = (commands, generate::state());
+        for _ in 0..300 {
+            let (commands, state) = case.new_tree(&mut runner).unwrap().current();
+            // Where the script comes to rest shows whether the command branched.
+            let pause = command(Known::Yield, &[]);
+            let around = |tested: Vec<u8>| {
+                let label = command(Known::Label, &tested[tested.len() - 1..]);
+                let end = encode(Opcode::END_LIST, &[]);
+                [tested, pause.clone(), label, pause.clone(), end].concat()
+            };
+            play_both(
+                &commands.into_iter().map(around).collect::<Vec<_>>(),
+                &[],
+                &state,
+            );
+        }
     }
 }
 

@@ -22,7 +22,8 @@ fn operand() -> impl Strategy<Value = u8> {
     prop_oneof![10 => Just(0), 10 => 1..4u8, 2 => Just(CHR_SELF), 1 => any::<u8>()]
 }
 
-fn command(opcodes: Vec<Opcode>) -> impl Strategy<Value = Vec<u8>> {
+/// One of these commands.
+pub fn command(opcodes: Vec<Opcode>) -> impl Strategy<Value = Vec<u8>> {
     (select(opcodes), vec(operand(), 8)).prop_map(|(opcode, operands)| {
         match Known::of(opcode).map_or(Some(extra::length(opcode)), Known::length) {
             Some(length) => encode(opcode, &operands[..length - 2]),
@@ -60,6 +61,20 @@ pub fn list(with_mod: bool) -> impl Strategy<Value = Vec<u8>> {
             vec![]
         };
         [start, commands.concat(), encode(Opcode::END_LIST, &[])].concat()
+    })
+}
+
+/// A list that is nearly all control flow, with so few labels that each repeats.
+pub fn maze() -> impl Strategy<Value = Vec<u8>> {
+    let [label, next, first] = [Known::Label, Known::GoToNext, Known::GoToFirst].map(Known::opcode);
+    let opcode = select(vec![label, label, label, next, first, extra::IF_LUCKY]);
+    vec((opcode, 0..3u8), 1..30).prop_map(|commands| {
+        let mut list = Vec::new();
+        for (opcode, number) in commands {
+            list.extend(encode(Known::Yield.opcode(), &[]));
+            list.extend(encode(opcode, &[number]));
+        }
+        [list, encode(Opcode::END_LIST, &[])].concat()
     })
 }
 
