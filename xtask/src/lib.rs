@@ -2,7 +2,9 @@
 //!
 //! This is a library as well as `cargo xtask`, because `pdrt`'s build script embeds the objects.
 
+pub mod checks;
 pub mod cross;
 pub mod host;
 pub mod scan;
+pub mod setup;
 pub mod workspace;

@@ -2,9 +2,11 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
+use xtask::checks;
 use xtask::cross::Build;
+use xtask::setup::{self, Purpose};
 use xtask::workspace::Workspace;
 
 /// Sets up, builds and tests pdrt.
@@ -17,6 +19,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Task {
+    /// Gets the tools that this machine lacks
+    Setup,
+    /// Sets up, then runs every check and test
+    Test,
     /// Builds and scans the console's objects, and prints their sizes
     Cross {
         /// The modules to build [default: all]
@@ -29,28 +35,37 @@ enum Task {
     },
 }
 
-fn run(task: Task) -> Result<()> {
-    let workspace = Workspace::locate()?;
-    let or_all = |modules: Vec<String>| {
-        if modules.is_empty() {
-            workspace.modules()
-        } else {
-            Ok(modules)
-        }
-    };
-    match task {
-        Task::Cross { modules } => cross(&workspace, &or_all(modules)?),
-        Task::Clippy { modules } => {
-            use xtask::host::Run;
-            let compiler = xtask::cross::compiler::Compiler::new(&workspace)?;
-            or_all(modules)?.iter().try_for_each(|module| {
-                compiler
-                    .cargo("clippy")
-                    .args(["-p", "linker", "--features", module, "--", "-Dwarnings"])
-                    .run()
-            })
+impl Task {
+    fn purpose(&self) -> Purpose {
+        match self {
+            Self::Setup | Self::Test => Purpose::Test,
+            Self::Cross { .. } | Self::Clippy { .. } => Purpose::Build,
         }
     }
+
+    fn run(self) -> Result<()> {
+        let workspace = Workspace::locate()?;
+        match self {
+            Self::Setup => Ok(()),
+            Self::Test => test(&workspace),
+            Self::Cross { modules } => cross(&workspace, &chosen(&workspace, modules)?),
+            Self::Clippy { modules } => {
+                checks::module_clippy(&workspace, &chosen(&workspace, modules)?)
+            }
+        }
+    }
+}
+
+fn chosen(workspace: &Workspace, names: Vec<String>) -> Result<Vec<String>> {
+    let all = workspace.modules()?;
+    for name in &names {
+        ensure!(
+            all.contains(name),
+            "there is no module `{name}`: choose from {}",
+            all.join(", ")
+        );
+    }
+    Ok(if names.is_empty() { all } else { names })
 }
 
 fn cross(workspace: &Workspace, modules: &[String]) -> Result<()> {
@@ -73,12 +88,32 @@ fn cross(workspace: &Workspace, modules: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn main() -> ExitCode {
-    match run(Cli::parse().task) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("xtask: {error:#}");
-            ExitCode::FAILURE
-        }
+fn test(workspace: &Workspace) -> Result<()> {
+    fn step(name: &'static str, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        println!("== {name}");
+        work().context(name)
     }
+    let modules = workspace.modules()?;
+    step("rustfmt", || checks::format(workspace))?;
+    step("ruff and mypy", || checks::python(workspace))?;
+    step("cross build and scan", || cross(workspace, &modules))?;
+    step("clippy for the console", || {
+        checks::module_clippy(workspace, &modules)?;
+        checks::optional_code_clippy(workspace)
+    })?;
+    step("clippy for the host", || checks::host_clippy(workspace))?;
+    step("host tests", || checks::host_tests(workspace))?;
+    println!("All checks passed.");
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let task = Cli::parse().task;
+    let (error, status) = match setup::ensure(task.purpose()).map(|()| task.run()) {
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(failed_check)) => (failed_check, 1),
+        Err(missing_tools) => (missing_tools, 2),
+    };
+    eprintln!("xtask: {error:#}");
+    ExitCode::from(status)
 }
