@@ -17,7 +17,7 @@ const VECTORS: [CachedAddr; 2] = [
 ];
 
 core::arch::global_asm!(
-    ".section .text._start, \"ax\"",
+    ".section .boot, \"ax\"",
     ".globl _start",
     ".type _start, @function",
     "_start:",
