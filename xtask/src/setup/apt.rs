@@ -50,6 +50,11 @@ impl Programs {
         let libraries = library_dir(&root);
         for name in self.names {
             let program = root.join("usr/bin").join(name);
+            ensure!(
+                program.exists(),
+                "{} didn't bring a whole {name}",
+                self.packages.join(" and ")
+            );
             launcher::write(
                 name,
                 &[("LD_LIBRARY_PATH", libraries.as_ref())],

@@ -11,7 +11,7 @@ async def install(spec: str, prefix: Path) -> None:
     cache = prefix.with_name("cache")
     gateway = rattler.Gateway(cache_dir=cache)
     found = await gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
-    records = [record for source in found for record in source if "win" not in record.build]
+    records = [record for source in found for record in source if "win" not in str(record.build)]
     if not records:
         sys.exit(f"conda-forge has no {spec}")
     newest = max(records, key=lambda record: record.build_number)
