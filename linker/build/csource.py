@@ -17,6 +17,7 @@ MARK = "added by pdrt"
 INCLUDE_DIRS = ("include", "include/PR", "src/include", "src/lib/ultra/audio")
 CODE_DIRS = ("src/lib", "src/game", "src/inflate", "src/preamble")
 
+BYTE_ORDER_MARK = re.compile("^\xef\xbb\xbf")
 LITERAL = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 COMMENT = re.compile(LITERAL + r"|(/\*[\s\S]*?\*/|//[^\n]*)")
 TOKEN = re.compile(LITERAL + r"|\.?\d(?:[eEpP][+-]|[\w.])*|\w+|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|[-+*/%&|^<>=!]=|\S")
@@ -36,8 +37,7 @@ COMPARISONS = {
 
 def read_text(path: Path) -> str:
     """The file's text with Unix line ends. Latin-1 keeps every byte, whatever the real encoding."""
-    text = path.read_text(encoding="latin-1")
-    return text[3:] if text.startswith("\xef\xbb\xbf") else text
+    return BYTE_ORDER_MARK.sub("", path.read_text(encoding="latin-1"))
 
 
 def without_comments(text: str) -> str:

@@ -1,5 +1,6 @@
 //! The `pdrt` command line.
 
+mod doctor;
 mod game;
 mod install;
 mod payload;
@@ -21,6 +22,8 @@ enum Command {
     Install(install::InstallArgs),
     /// Take everything that install added out again
     Uninstall(install::UninstallArgs),
+    /// Check a built game: hooks, addresses, sizes and checksum
+    Doctor(doctor::Args),
 }
 
 /// How a job that could be done ended. One that could not is an error, and exits with 2.
@@ -35,6 +38,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Install(args) => install::run_install(&args),
         Command::Uninstall(args) => install::run_uninstall(&args),
+        Command::Doctor(args) => doctor::run(&args),
     }
 }
 

@@ -8,6 +8,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 use object::{Architecture, Object, ObjectSection, ObjectSymbol, SymbolKind};
 
+use crate::install::manifest::PROBE;
+
 const ROM_MAGIC: [u8; 4] = [0x80, 0x37, 0x12, 0x40];
 /// The console copies and checks this much of every ROM.
 const BOOT_BYTES: usize = 0x10_1000;
@@ -187,7 +189,12 @@ impl BuiltGame {
 
     /// Whether the test driver is linked in.
     pub fn is_probe(&self) -> bool {
-        self.symbol("pdrt_module__probe")
+        self.has_module(PROBE)
+    }
+
+    /// Whether the module was installed and not switched off.
+    pub fn has_module(&self, name: &str) -> bool {
+        self.symbol(&format!("pdrt_module__{name}"))
             .is_some_and(|symbol| symbol.address == 1)
     }
 }

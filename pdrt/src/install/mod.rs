@@ -7,6 +7,8 @@ mod config;
 mod edits;
 mod folder;
 pub mod manifest;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
