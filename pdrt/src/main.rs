@@ -4,6 +4,7 @@ mod doctor;
 mod game;
 mod install;
 mod payload;
+mod standins;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,8 @@ enum Command {
     Uninstall(install::UninstallArgs),
     /// Check a built game: hooks, addresses, sizes and checksum
     Doctor(doctor::Args),
+    /// Write generated assets into a checkout, so that it builds and plays with no ROM
+    Standins(standins::Args),
 }
 
 /// How a job that could be done ended. One that could not is an error, and exits with 2.
@@ -39,6 +42,7 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Install(args) => install::run_install(&args),
         Command::Uninstall(args) => install::run_uninstall(&args),
         Command::Doctor(args) => doctor::run(&args),
+        Command::Standins(args) => standins::run(&args),
     }
 }
 
