@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 
 use super::Unit;
@@ -16,6 +16,9 @@ pub const TARGET_SPEC: &str = ".cargo/mips-nintendo64-none.json";
 
 /// A panic is one `break` instruction, so no message or formatting code reaches an object.
 const RUSTFLAGS: [&str; 2] = ["-Zunstable-options", "-Cpanic=immediate-abort"];
+
+const BUILTINS_AS_ASSEMBLY: &str =
+    r#"profile.console.package.compiler_builtins.rustflags=["--emit=asm"]"#;
 
 /// Settings of an outer Cargo, or of the user's shell, that are meant for the host.
 const HOST_SETTINGS: [&str; 7] = [
@@ -139,16 +142,6 @@ impl Compiler {
 
     /// Compiles `unit` to assembly. Cargo skips whatever is unchanged.
     pub(super) fn compile(&self, unit: Unit) -> Result<Assembly> {
-        // Cargo keeps one build for each compiler, and each must find its own assembly again.
-        let folder = self
-            .workspace
-            .cross_dir()
-            .join(format!("asm-{}", rust_version()?));
-        fs::create_dir_all(&folder)?;
-        let code = folder.join(format!("{}.s", unit.name));
-        let builtins = folder.join("compiler_builtins.s");
-        let emit = |path: &Path| format!("--emit=asm={}", path.display());
-
         let messages = self
             .cargo("rustc")
             .args([
@@ -164,29 +157,74 @@ impl Compiler {
                 "--message-format",
                 "json-render-diagnostics",
             ])
-            .args(["-Zprofile-rustflags", "--config"])
-            .arg(format!(
-                "profile.console.package.compiler_builtins.rustflags=[{}]",
-                toml::Value::from(emit(&builtins))
-            ))
-            .args(["--", &emit(&code)])
+            .args([
+                "-Zprofile-rustflags",
+                "--config",
+                BUILTINS_AS_ASSEMBLY,
+                "--",
+                "--emit=asm",
+            ])
             .stderr(Stdio::inherit())
             .read()?;
-
-        #[derive(Deserialize)]
-        struct Artifact {
-            manifest_path: PathBuf,
-        }
-        let package_folders = messages
+        let artifacts: Vec<Artifact> = messages
             .lines()
-            .filter_map(|line| serde_json::from_str::<Artifact>(line).ok())
-            .filter_map(|artifact| artifact.manifest_path.parent().map(PathBuf::from))
-            .filter(|folder| folder.parent() == Some(self.workspace.root()))
+            .filter_map(|line| serde_json::from_str(line).ok())
             .collect();
+        let library = |name: &str, extension: &str| {
+            artifacts
+                .iter()
+                .filter(|artifact| artifact.target.name == name.replace('-', "_"))
+                .flat_map(|artifact| &artifact.filenames)
+                .find(|path| path.extension().is_some_and(|found| found == extension))
+                .with_context(|| format!("Cargo built no library for {name}"))
+        };
         Ok(Assembly {
-            code,
-            builtins,
-            package_folders,
+            code: assembly_beside(&original_of(library(unit.package, "a")?)?)?,
+            builtins: assembly_beside(library("compiler_builtins", "rlib")?)?,
+            package_folders: artifacts
+                .iter()
+                .filter_map(|artifact| artifact.manifest_path.parent().map(PathBuf::from))
+                .filter(|folder| folder.parent() == Some(self.workspace.root()))
+                .collect(),
         })
     }
+}
+
+/// What Cargo reports for each crate, whether it built it or found it fresh.
+#[derive(Deserialize)]
+struct Artifact {
+    manifest_path: PathBuf,
+    target: Target,
+    filenames: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+}
+
+/// Cargo reports the top crate by a copy that all its configurations share. The original, in
+/// `deps`, has the hash of this configuration in its name.
+fn original_of(copy: &Path) -> Result<PathBuf> {
+    let bytes = fs::read(copy)?;
+    for entry in fs::read_dir(copy.with_file_name("deps"))? {
+        let entry = entry?;
+        let path = entry.path();
+        if path.extension() == copy.extension()
+            && entry.metadata()?.len() == bytes.len() as u64
+            && fs::read(&path)? == bytes
+        {
+            return Ok(path);
+        }
+    }
+    bail!("{} has no original in deps", copy.display())
+}
+
+/// `NAME-HASH.s` for `libNAME-HASH.a`.
+fn assembly_beside(library: &Path) -> Result<PathBuf> {
+    let name = library
+        .file_name()
+        .and_then(|name| name.to_str()?.strip_prefix("lib"));
+    let name = name.with_context(|| format!("{} is not a library", library.display()))?;
+    Ok(library.with_file_name(name).with_extension("s"))
 }

@@ -57,8 +57,10 @@ impl Build {
     /// Waits for any other cross build of this checkout, and checks that the tools are there.
     pub fn start(workspace: &Workspace) -> Result<Self> {
         let folder = workspace.cross_dir();
-        fs::create_dir_all(folder.join("objects"))
-            .with_context(|| format!("creating {}", folder.display()))?;
+        for part in ["asm", "objects"] {
+            fs::create_dir_all(folder.join(part))
+                .with_context(|| format!("creating {}", folder.display()))?;
+        }
         let lock = File::create(folder.join("lock"))?;
         lock.lock()?;
         Ok(Self {
@@ -90,16 +92,17 @@ impl Build {
         self.sources.iter().map(PathBuf::as_path)
     }
 
-    /// Pads and assembles `source`, unless the last result still holds, and returns the object's path.
-    fn assemble(&self, source: &Path) -> Result<PathBuf> {
-        let text = fs::read_to_string(source).with_context(|| {
-            format!(
-                "reading {} (delete its folder's parent to rebuild it)",
-                source.display()
-            )
-        })?;
-        let padded = source.with_extension("padded.s");
-        let object = source.with_extension("o");
+    /// Pads `source` into `asm/NAME.s` and assembles that, unless it is the same as last time.
+    fn assemble(&self, source: &Path, name: &str) -> Result<PathBuf> {
+        let text =
+            fs::read_to_string(source).with_context(|| format!("reading {}", source.display()))?;
+        let padded = self
+            .workspace
+            .cross_dir()
+            .join("asm")
+            .join(name)
+            .with_extension("s");
+        let object = padded.with_extension("o");
         // The target sets what `.module` would, and the assembler refuses to hear it twice.
         write_if_changed(
             &padded,
@@ -118,8 +121,8 @@ impl Build {
 
         let folder = self.workspace.cross_dir().join("objects");
         let path = folder.join(format!("{}.o", unit.name));
-        let code = self.assemble(&assembly.code)?;
-        let builtins = self.assemble(&assembly.builtins)?;
+        let code = self.assemble(&assembly.code, unit.name)?;
+        let builtins = self.assemble(&assembly.builtins, "compiler_builtins")?;
         prelink::prelink(&code, &builtins, unit.export_prefix, &path)?;
 
         let elf = fs::read(&path)?;
@@ -149,3 +152,6 @@ pub fn write_if_changed(path: &Path, text: &str) -> Result<()> {
     }
     fs::write(path, text).with_context(|| format!("writing {}", path.display()))
 }
+
+#[cfg(test)]
+mod tests;

@@ -50,19 +50,22 @@ pub fn prelink(code: &Path, builtins: &Path, export_prefix: &str, output: &Path)
             "`{name}` would be Rust's, not the game's: import it with #[link_name = \"{IMPORT_PREFIX}{name}\"]"
         );
     }
-    let renames = imports(&elf)?.into_iter().filter_map(|name| {
-        Some(format!(
-            "--redefine-sym={name}={}",
-            name.strip_prefix(IMPORT_PREFIX)?
-        ))
-    });
+    let mut import_options = Vec::new();
+    for import in imports(&elf)? {
+        let name = import.strip_prefix(IMPORT_PREFIX).unwrap_or(&import);
+        if name != import {
+            import_options.push(format!("--redefine-sym={import}={name}"));
+        }
+        // `ld` keeps the imports of the code that it dropped.
+        import_options.push(format!("--strip-unneeded-symbol={name}"));
+    }
     host::tool("mips-linux-gnu-objcopy")?
         .args(
             exports
                 .iter()
                 .map(|name| format!("--keep-global-symbol={name}")),
         )
-        .args(renames)
+        .args(import_options)
         .args([&linked, output])
         .read()
         .map(drop)
