@@ -15,6 +15,8 @@ mod memory;
 mod panic;
 #[cfg(feature = "physical")]
 mod physical;
+#[cfg(feature = "probe")]
+mod probe;
 #[cfg(feature = "rooms")]
 mod rooms;
 #[cfg(feature = "core")]

@@ -1,10 +1,14 @@
 //! The `pdrt` command line.
 
+mod ares;
+mod bench;
 mod doctor;
 mod game;
 mod install;
 mod payload;
+mod play;
 mod standins;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -27,6 +31,10 @@ enum Command {
     Doctor(doctor::Args),
     /// Write generated assets into a checkout, so that it builds and plays with no ROM
     Standins(standins::Args),
+    /// Play the same input in two built games, and compare their state on every frame
+    Verify(verify::VerifyArgs),
+    /// Play the same input in built games, and print their costs side by side
+    Bench(bench::BenchArgs),
 }
 
 /// How a job that could be done ended. One that could not is an error, and exits with 2.
@@ -43,6 +51,8 @@ fn run(command: Command) -> anyhow::Result<Outcome> {
         Command::Uninstall(args) => install::run_uninstall(&args),
         Command::Doctor(args) => doctor::run(&args),
         Command::Standins(args) => standins::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Bench(args) => bench::run(&args),
     }
 }
 

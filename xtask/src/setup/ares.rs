@@ -14,7 +14,12 @@ use crate::host::{self, Run};
 const SUITE: &str = "forky";
 
 pub fn is_present() -> bool {
-    host::find_all("ares").any(|program| help(&program).is_ok_and(|help| will_do(&help)))
+    find().is_some()
+}
+
+/// The first ares that will do.
+pub fn find() -> Option<PathBuf> {
+    host::find_all("ares").find(|program| help(program).is_ok_and(|help| will_do(&help)))
 }
 
 fn help(program: &Path) -> Result<String> {

@@ -13,6 +13,8 @@ use std::fs::{self, File};
 
 use anyhow::{Context, Result, ensure};
 
+pub use ares::find as find_ares;
+
 use crate::host::{self, Run};
 
 const NUST64_VERSION: &str = "0.4.1";
