@@ -151,7 +151,9 @@ fn install(root: &Path, payload: Payload, selection: Selection) -> Result<Report
 /// The modules' edits. A module that doesn't fit the tree is an error unless the user has it off.
 fn module_edits<'a>(root: &Path, modules: &'a [Module], config: &[u8]) -> Result<Vec<&'a Edit>> {
     let mut edits = Vec::new();
-    for module in modules {
+    // Those that are always on go first: it is no use advising a switch if one of them doesn't fit.
+    let (fixed, optional): (Vec<_>, Vec<_>) = modules.iter().partition(|it| it.switch.is_none());
+    for module in fixed.into_iter().chain(optional) {
         match (tree::ensure_hookable(root, module), &module.switch) {
             (Ok(()), _) => edits.extend(&module.edits),
             (Err(_), Some(switch)) if config::is_off(config, switch) => {}
