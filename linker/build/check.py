@@ -18,7 +18,13 @@ from pathlib import Path
 
 import generate
 from csource import Tree
-from modules import RECORDED_DEFINES, Module, announcements, switch_off_dependents
+from modules import (
+    RECORDED_DEFINES,
+    Module,
+    announcements,
+    switch_off_dependents,
+    switch_off_unneeded,
+)
 
 FOLDER = Path("pdrt")
 CONFIG = FOLDER / "config.h"
@@ -92,6 +98,7 @@ def fit(out: Path, compiler: list[str], sources: list[str]) -> None:
     # A shim is compiled knowing which modules are live, so one that fails sends the others round again.
     while True:
         switch_off_dependents(modules)
+        switch_off_unneeded(modules)
         config = Path(os.path.relpath(CONFIG, out)).as_posix()
         write_if_changed(out / "pdrt_build.h", generate.build_header(modules, installed["all_names"], config))
         tried = generate.live(modules)

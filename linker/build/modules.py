@@ -109,6 +109,14 @@ def switch_off_dependents(modules: list[Module]) -> None:
                 module.off = f"it needs {missing[0]}, which is off"
 
 
+def switch_off_unneeded(modules: list[Module]) -> None:
+    """Switches off a module that is only there for others, once they all are off."""
+    for module in modules:
+        users = [user for user in modules if module.name in user.needs]
+        if users and all(user.off for user in users) and not (module.switch or module.off):
+            module.off = "nothing that needs it is on"
+
+
 def announcements(modules: list[Module]) -> Iterator[str]:
     for module in modules:
         if module.off:

@@ -15,7 +15,7 @@ pub use self::rom::cic_6105_checksum;
 use crate::game::BuiltGame;
 use crate::install::FOLDER;
 use crate::install::manifest::{self, Module};
-use crate::{Outcome, payload};
+use crate::{Outcome, payload, standins};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -67,6 +67,12 @@ pub fn examine(game: &BuiltGame, modules: &[Module]) -> Result<Vec<Finding>> {
     }
     if let Some(root) = &game.checkout {
         findings.push(freshness(root, &game.rom_path)?);
+        let count = standins::count_present(root)?;
+        if count > 0 {
+            findings.push(Finding::Note(format!(
+                "{count} stand-in assets are in the tree: `pdrt standins --remove` before extracting the real ones"
+            )));
+        }
     }
     Ok(findings)
 }

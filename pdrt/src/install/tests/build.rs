@@ -82,6 +82,19 @@ fn a_module_goes_off_with_the_one_that_it_needs() {
 }
 
 #[test]
+fn with_every_option_off_no_code_of_ours_is_linked() {
+    let toy = Toy::installed(Runtime);
+    toy.write(
+        "pdrt/config.h",
+        "#define PDRT_AI 0\n#define PDRT_PHYSICAL 0\n",
+    );
+    assert_eq!(toy.make(&[])[1], "core is off: nothing that needs it is on");
+    let functions = toy.pack().functions;
+    assert!(functions.iter().any(|it| it.name == "heap_take"));
+    assert!(!functions.iter().any(|it| it.name.starts_with("pdrt_")));
+}
+
+#[test]
 fn an_incremental_build_equals_a_clean_one() {
     let toy = Toy::new();
     let without_pdrt = ["EXTRA=-fno-PIC"];
