@@ -3,16 +3,14 @@
 
 /* The length of joy.c's ring of samples, which no header gives. */
 #define RING_SAMPLES 20
-/* Which of joy.c's two rings is for played-back input. */
-#define PLAYBACK_RING 1
 
 typedef OSContPad sample[MAXCONTROLLERS];
 
+/* The game's own hook for playing input back. */
 extern s32 (*var8005eec4)(sample *ring, s32 last);
 extern void *g_JoyDataPtr;
 extern u8 g_JoyConnectedControllers;
 
-void joy_set_data_index(s32 index);
 void pdrt_next_joy_consume_samples(void *ring);
 
 static sample held;
@@ -23,6 +21,8 @@ static s32 play_back(sample *ring, s32 last)
 {
 	s32 i;
 
+	/* The ring is the first member of the struct that the game reads its input from. */
+	g_JoyDataPtr = ring;
 	g_JoyConnectedControllers = (1 << MAXCONTROLLERS) - 1;
 
 	for (i = 0; i < PROBE_TICKS60_PER_FRAME; i++) {
@@ -36,7 +36,6 @@ static s32 play_back(sample *ring, s32 last)
 void pdrt_devices_attach_controllers(void)
 {
 	var8005eec4 = play_back;
-	joy_set_data_index(PLAYBACK_RING);
 }
 
 void pdrt_devices_hold_buttons(s32 pad, u16 buttons)

@@ -3,6 +3,7 @@
 #include "game/lv.h"
 #include "game/mplayer/mplayer.h"
 #include "game/title.h"
+#include "lib/boot.h"
 #include "lib/memp.h"
 
 #define NO_TIME_LIMIT       60
@@ -10,6 +11,7 @@
 #define NO_TEAM_SCORE_LIMIT 400
 #define NORMAL_SIM_PROFILE  2
 #define MAX_OPCODES         512
+#define ONBOARD_BYTES       (4 * 1024 * 1024)
 
 extern s32 g_StageNum;
 extern s32 g_MainChangeToStageNum;
@@ -46,8 +48,7 @@ void pdrt_probe_fault_init(void)
 void pdrt_probe_memp_set_heap(u8 *start, u32 length)
 {
 	pdrt_next_memp_set_heap(start, length);
-	pdrt_run_summary.heap_bytes = memp_get_pool_size(MEMPOOL_STAGE, MEMBANK_ONBOARD)
-		+ memp_get_pool_size(MEMPOOL_STAGE, MEMBANK_EXPANSION);
+	pdrt_run_summary.heap_bytes = length + osGetMemSize() - ONBOARD_BYTES;
 }
 
 static void seed_game(void)
