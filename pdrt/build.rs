@@ -1,4 +1,5 @@
 //! Cross-builds the runtime and lists, in `$OUT_DIR/payload.rs`, the files that `pdrt` embeds.
+//! The sample game's ROMs go beside it.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -19,8 +20,18 @@ fn write_payload() -> Result<()> {
     let mut files = Vec::new();
 
     let mut build = Build::start(&workspace)?;
-    for module in workspace.modules()? {
-        let object = build.module(&module)?;
+    let modules = workspace.modules()?;
+    let objects = modules
+        .iter()
+        .map(|name| build.module(name))
+        .collect::<Result<Vec<_>>>()?;
+    for image in xtask::demo::build(&workspace, &mut build, &objects)? {
+        for path in [image.rom, image.elf] {
+            let name = path.file_name().context("an image has no name")?;
+            fs::copy(&path, out_dir.join(name))?;
+        }
+    }
+    for object in objects {
         for (folder, path) in [("objects", object.path), ("shim", object.layout_path)] {
             // A copy, because the next cross build may rewrite the original while rustc reads it.
             let name = path.file_name().context("an object has no name")?;

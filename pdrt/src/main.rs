@@ -2,6 +2,7 @@
 
 mod ares;
 mod bench;
+mod demo;
 mod doctor;
 mod game;
 mod install;
@@ -23,6 +24,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run the sample game in ares, without and with the runtime, and compare
+    Demo(demo::Args),
     /// Add the runtime to a checkout of the game, or update it
     Install(install::InstallArgs),
     /// Take everything that install added out again
@@ -47,6 +50,7 @@ enum Outcome {
 
 fn run(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::Demo(args) => demo::run(&args),
         Command::Install(args) => install::run_install(&args),
         Command::Uninstall(args) => install::run_uninstall(&args),
         Command::Doctor(args) => doctor::run(&args),

@@ -45,7 +45,7 @@ pub fn module_clippy(workspace: &Workspace, modules: &[String]) -> Result<()> {
     })
 }
 
-/// Clippy on the console's code that no module turns on: logging and start-up.
+/// Clippy on the console's code that no module turns on: logging, start-up and the sample game.
 pub fn optional_code_clippy(workspace: &Workspace) -> Result<()> {
     Compiler::new(workspace)?
         .cargo("clippy")
@@ -56,6 +56,8 @@ pub fn optional_code_clippy(workspace: &Workspace) -> Result<()> {
             "room-loader",
             "--package",
             "ai-vm",
+            "--package",
+            "demo",
             "--all-features",
         ])
         .args(DENY_WARNINGS)

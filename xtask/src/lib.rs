@@ -4,6 +4,7 @@
 
 pub mod checks;
 pub mod cross;
+pub mod demo;
 pub mod host;
 pub mod scan;
 pub mod setup;

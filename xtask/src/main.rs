@@ -21,6 +21,12 @@ struct Cli {
 enum Task {
     /// Gets the tools that this machine lacks
     Setup,
+    /// Sets up, builds, and runs the sample game without and with the runtime
+    Demo {
+        /// Options for `pdrt demo`
+        #[arg(allow_hyphen_values = true)]
+        options: Vec<String>,
+    },
     /// Sets up, then runs every check and test
     Test,
     /// Builds and scans the console's objects, and prints their sizes
@@ -39,6 +45,7 @@ impl Task {
     fn purpose(&self) -> Purpose {
         match self {
             Self::Setup | Self::Test => Purpose::Test,
+            Self::Demo { .. } => Purpose::Run,
             Self::Cross { .. } | Self::Clippy { .. } => Purpose::Build,
         }
     }
@@ -47,6 +54,7 @@ impl Task {
         let workspace = Workspace::locate()?;
         match self {
             Self::Setup => Ok(()),
+            Self::Demo { options } => xtask::demo::play(&workspace, &options),
             Self::Test => test(&workspace),
             Self::Cross { modules } => cross(&workspace, &chosen(&workspace, modules)?),
             Self::Clippy { modules } => {

@@ -59,7 +59,7 @@ const XVFB: apt::Programs = apt::Programs {
     relocatable: false,
 };
 
-/// What the cross build needs, and so what `cargo build` does.
+/// What the cross build and the sample game need, and so what `cargo build` does.
 const TO_BUILD: &[Need] = &[
     Need {
         name: "rust-src",
@@ -73,16 +73,28 @@ const TO_BUILD: &[Need] = &[
         get: || BINUTILS.get(),
         advice: "sudo apt-get install binutils-mips-linux-gnu",
     },
-];
-
-/// What running on the emulated console needs.
-const TO_RUN: &[Need] = &[
     Need {
         name: "MIPS gcc",
         is_met: || GCC.are_present(),
         get: || GCC.get(),
         advice: "sudo apt-get install gcc-mips-linux-gnu",
     },
+    Need {
+        name: "Python",
+        is_met: || python::INTERPRETER.are_present(),
+        get: || python::INTERPRETER.get(),
+        advice: "sudo apt-get install python3",
+    },
+    Need {
+        name: "nust64",
+        is_met: || host::find("nust64").is_some(),
+        get: get_nust64,
+        advice: "cargo install nust64",
+    },
+];
+
+/// What running on the emulated console needs.
+const TO_RUN: &[Need] = &[
     Need {
         name: "Xvfb",
         is_met: || XVFB.are_present(),
@@ -95,12 +107,6 @@ const TO_RUN: &[Need] = &[
         get: ares::get,
         advice: "put ares 148 or later, built with its Nintendo 64 core, on PATH",
     },
-    Need {
-        name: "nust64",
-        is_met: || host::find("nust64").is_some(),
-        get: get_nust64,
-        advice: "cargo install nust64",
-    },
 ];
 
 /// What only the checks need.
@@ -110,12 +116,6 @@ const TO_TEST: &[Need] = &[
         is_met: || MAKE.are_present(),
         get: || MAKE.get(),
         advice: "sudo apt-get install make",
-    },
-    Need {
-        name: "Python",
-        is_met: || python::INTERPRETER.are_present(),
-        get: || python::INTERPRETER.get(),
-        advice: "sudo apt-get install python3",
     },
     Need {
         name: "ruff",

@@ -1,0 +1,168 @@
+/*
+ * The guards, and the bodiless chrs that run the background lists.
+ */
+#include "bss.h"
+#include "data.h"
+
+enum { HITS_TO_KILL = 2, GUARD_SPACING = 180 };
+
+struct chrdata *g_BgChrs;
+s32 g_NumBgChrs;
+
+static struct chrdata guards[GUARD_COUNT];
+static struct prop bodies[GUARD_COUNT];
+
+static struct chrdata new_chr(s32 list)
+{
+	return (struct chrdata){
+		.ailist = list_by_id(list),
+		.actiontype = ACT_STAND,
+		.aishotlist = -1,
+		.chrseeshot = -1,
+		.chrseedie = -1,
+	};
+}
+
+void chrs_reset(void)
+{
+	for (s32 i = 0; i < GUARD_COUNT; i++) {
+		bodies[i] = (struct prop){ .type = PROPTYPE_CHR, .x = (i + 1) * GUARD_SPACING };
+		guards[i] = new_chr(i % 3 == 1 ? LIST_SENTRY : LIST_PATROL);
+		guards[i].aishotlist = LIST_FLINCH;
+		guards[i].prop = guards[i].model = &bodies[i];
+	}
+
+	g_NumBgChrs = g_StageSetup.backgroundcount;
+	g_BgChrs = memp_alloc(g_NumBgChrs * sizeof *g_BgChrs, MEMPOOL_STAGE);
+	for (s32 i = 0; i < g_NumBgChrs; i++) {
+		g_BgChrs[i] = new_chr(LIST_FIRST_BACKGROUND + i);
+	}
+}
+
+struct chrdata *chr_find_by_id(struct chrdata *from, s32 id)
+{
+	switch (id) {
+	case CHR_SELF: return from;
+	case CHR_PLAYER: return &g_Vars.players[0]->chr;
+	default: return id < GUARD_COUNT ? &guards[id] : NULL;
+	}
+}
+
+/* Each room has one pad, with the room's number. */
+s32 chr_get_pad_room(struct chrdata *from, s32 pad)
+{
+	return pad < g_Vars.roomcount ? pad : -1;
+}
+
+/* Props are numbered as their chrs are. */
+s32 prop_get_index_by_chr_id(struct chrdata *from, s32 id)
+{
+	return id;
+}
+
+/* Every run of a script starts with this, so counting shows a run that was skipped or made twice. */
+void chr_add_target_to_bdlist(struct chrdata *chr)
+{
+	chr->runs++;
+}
+
+static bool is_alive(const struct chrdata *chr)
+{
+	return chr->actiontype != ACT_DIE && chr->actiontype != ACT_DEAD;
+}
+
+void chr_start(struct chrdata *chr, s32 action, s32 ticks60)
+{
+	if (is_alive(chr)) {
+		chr->actiontype = action;
+		chr->action60 = ticks60;
+	}
+}
+
+void chr_take_fire(struct chrdata *chr)
+{
+	if (!is_alive(chr) || random() % 2) {
+		chr->chrflags |= CHRCFLAG_NEAR_MISS;
+	} else if (++chr->numarghs < HITS_TO_KILL) {
+		chr->chrflags |= CHRCFLAG_TRIGGERSHOTLIST;
+	} else {
+		s32 id = chr - guards;
+
+		chr_start(chr, ACT_DIE, 30);
+		guards[(id + 1) % GUARD_COUNT].chrseedie = id;
+	}
+}
+
+void chrs_move(void)
+{
+	for (struct chrdata *chr = guards; chr < guards + GUARD_COUNT; chr++) {
+		if (chr->actiontype == ACT_WALK) {
+			chr->prop->x += 0.75f * chr->heading * g_Vars.lvupdate60;
+		}
+		chr->prop->rooms[0] = room_at(chr->prop->x);
+
+		if (chr->action60 > 0 && (chr->action60 -= g_Vars.lvupdate60) <= 0) {
+			chr->actiontype = is_alive(chr) ? ACT_STAND : ACT_DEAD;
+		}
+	}
+}
+
+void chra_tick(struct chrdata *chr)
+{
+	if (chr->hidden & CHRHFLAG_TIMER_RUNNING) {
+		chr->timer60 += g_Vars.lvupdate60;
+	}
+	chrai_execute(chr, PROPTYPE_CHR);
+}
+
+void chra_tick_bg(void)
+{
+	for (s32 i = 0; i < g_NumBgChrs; i++) {
+		chra_tick(&g_BgChrs[i]);
+	}
+}
+
+void game_run_scripts(void)
+{
+	chra_tick_bg();
+	for (s32 i = 0; i < GUARD_COUNT; i++) {
+		chra_tick(&guards[i]);
+	}
+}
+
+static s32 id_of_list(const u8 *list)
+{
+	const struct ailist *tables[] = { g_GlobalAilists, g_StageSetup.ailists };
+
+	for (u32 i = 0; i < LENGTH(tables); i++) {
+		for (const struct ailist *entry = tables[i]; entry->list; entry++) {
+			if (entry->list == list) {
+				return entry->id;
+			}
+		}
+	}
+	return 0;
+}
+
+static void hash_chr(struct hasher *hasher, const struct chrdata *chr)
+{
+	const u32 state[] = {
+		id_of_list(chr->ailist), chr->aioffset, chr->runs, chr->timer60, chr->hidden, chr->chrflags,
+		chr->flags, chr->flags2, chr->random, chr->alertness, chr->actiontype, chr->action60,
+		chr->chrseedie, chr->numarghs, chr->prop ? (s32)(chr->prop->x * 4) : 0,
+	};
+
+	for (u32 i = 0; i < LENGTH(state); i++) {
+		host_hash(hasher, state[i]);
+	}
+}
+
+void chrs_hash(struct hasher *hasher)
+{
+	for (s32 i = 0; i < g_NumBgChrs; i++) {
+		hash_chr(hasher, &g_BgChrs[i]);
+	}
+	for (s32 i = 0; i < GUARD_COUNT; i++) {
+		hash_chr(hasher, &guards[i]);
+	}
+}

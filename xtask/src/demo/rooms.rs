@@ -1,0 +1,47 @@
+//! The sample game's rooms: small generated height fields, in the format of `demo/src/cartridge.rs`.
+
+use miniz_oxide::deflate::compress_to_vec;
+
+/// Room 0 has no file, as in the real game.
+const ROOM_COUNT: u32 = 13;
+const ENTRY_BYTES: usize = 16;
+/// Each file is read by DMA in whole cache lines.
+const ALIGNMENT: usize = 16;
+const COLUMNS: u32 = 16;
+
+/// One room, as `struct roomfile` in `demo/game/include/types.h`.
+fn room(number: u32) -> Vec<u8> {
+    let vertex_count = COLUMNS * (12 + number * 7 % 13);
+    let texture = number % 5;
+    let water_count = if number % 3 == 1 { COLUMNS } else { 0 };
+    let height = |vertex: u32| (vertex * vertex + number * 31) % 97;
+
+    let header = [vertex_count, texture, water_count, number];
+    let vertices =
+        (0..vertex_count).flat_map(|at| [at % COLUMNS * 8, height(at), at / COLUMNS * 8, 0]);
+    let colours = (0..vertex_count).flat_map(|at| [height(at) * 0x0202, number << 12 | 0xff]);
+    header
+        .into_iter()
+        .chain(vertices)
+        .chain(colours)
+        .flat_map(|half| (half as u16).to_be_bytes())
+        .collect()
+}
+
+/// The directory, followed by the packed files.
+pub fn pack() -> Vec<u8> {
+    let directory_bytes = ROOM_COUNT as usize * ENTRY_BYTES;
+    let mut directory = vec![0, 0, ROOM_COUNT as usize, 0];
+    let mut files = Vec::new();
+    for file in (1..ROOM_COUNT).map(room) {
+        let packed = compress_to_vec(&file, 9);
+        directory.extend([directory_bytes + files.len(), packed.len(), file.len(), 0]);
+        files.extend(packed);
+        files.resize(files.len().next_multiple_of(ALIGNMENT), 0);
+    }
+    directory
+        .into_iter()
+        .flat_map(|word| (word as u32).to_be_bytes())
+        .chain(files)
+        .collect()
+}
