@@ -82,6 +82,12 @@ impl BuiltGame {
             rom_path.with_file_name("stage1.elf"),
         ];
         let Some(elf_path) = beside.iter().find(|path| path.is_file()) else {
+            // A link that fails removes the ELF and leaves the last ROM.
+            ensure!(
+                checkout.is_none(),
+                "{} is missing: build the game again",
+                beside[1].display()
+            );
             bail!(
                 "{} has no ELF beside it: save the build's stage1.elf as {}",
                 rom_path.display(),
