@@ -1,11 +1,14 @@
 /* The scripted players' senses and limbs. The probe crate makes their decisions. */
 #include "probe.h"
 #include "game/bondgun.h"
+#include "game/bondmove.h"
 #include "game/chraction.h"
 #include "game/inv.h"
 #include "game/options.h"
 #include "game/pad.h"
+#include "game/player.h"
 #include "game/playermgr.h"
+#include "game/prop.h"
 #include "game/propobj.h"
 #include "lib/collision.h"
 
@@ -106,21 +109,34 @@ void pdrt_world_open_door(u32 number)
 	}
 }
 
+/* The game's own way, chr_move_to_pos, needs a body, which a solo player has only in cutscenes. */
 u32 pdrt_world_teleport(u32 waypoint)
 {
 	struct player *player = g_Vars.currentplayer;
+	struct prop *prop = player->prop;
+	struct probe_point floor;
 	struct pad pad;
 	RoomNum rooms[2];
 
 	read_waypoint(waypoint, &pad, rooms);
 
-	if (!chr_move_to_pos(player->prop->chr, &pad.pos, rooms, 0, true)) {
+	/* A lift may have left since the survey. */
+	if (!find_floor(&pad, rooms, &floor)) {
 		return false;
 	}
 
-	/* Ends a fall. */
+	player->vv_ground = player->vv_manground = floor.y;
 	player->isfalling = false;
 	player->bdeltapos.y = 0;
+	player->floorroom = pad.room;
+	pad.pos.y = floor.y + player->vv_eyeheight;
+	prop->pos = player->bondprevpos = pad.pos;
+
+	prop_deregister_rooms(prop);
+	rooms_copy(rooms, prop->rooms);
+	bmove_update_rooms(player);
+	player_reset_bond(&player->bond2, &pad.pos);
+	player_set_cam_properties_in_bounds(&pad.pos, &player->bond2.up, &player->bond2.look, pad.room);
 	return true;
 }
 

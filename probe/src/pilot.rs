@@ -64,7 +64,7 @@ pub trait World {
     fn can_see(&self, enemy: &Prop) -> bool;
     /// Starts a door opening.
     fn open(&self, door: &Prop);
-    /// Puts the player on a waypoint, if there is room for it there.
+    /// Puts the player on a waypoint, unless its floor has gone.
     fn teleport(&self, to: WaypointId) -> bool;
     /// Puts a loaded gun in the player's hand.
     fn equip(&self, weapon: u8);
