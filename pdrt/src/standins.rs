@@ -10,6 +10,8 @@ mod animations;
 mod bg;
 mod boot;
 mod checkout;
+#[cfg(test)]
+mod fixture;
 mod gbi;
 mod geometry;
 mod images;
@@ -18,6 +20,8 @@ mod models;
 mod products;
 mod sound;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod textures;
 
 use std::collections::BTreeMap;

@@ -4,6 +4,8 @@ mod file;
 mod layout;
 mod portals;
 mod room;
+#[cfg(test)]
+mod tests;
 
 use std::num::NonZero;
 use std::thread;

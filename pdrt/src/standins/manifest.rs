@@ -193,3 +193,6 @@ fn remove_empty_folders(root: &Path, file: &str) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,6 +4,8 @@ mod chrs;
 mod file;
 mod guns;
 mod props;
+#[cfg(test)]
+mod tests;
 
 use anyhow::Result;
 use fastrand::Rng;

@@ -58,7 +58,7 @@ pub fn model(name: &str) -> Model {
     Model {
         skeleton,
         radius: 1200.0,
-        textures: if skeleton == SKEL_HEAD { 1 } else { 6 },
+        textures: if skeleton == SKEL_HEAD { 3 } else { 14 },
         root,
     }
 }

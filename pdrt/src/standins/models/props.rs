@@ -124,7 +124,7 @@ impl Uses {
         Model {
             skeleton,
             radius: half.length(),
-            textures: 1,
+            textures: 3,
             root,
         }
     }
