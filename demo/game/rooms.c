@@ -21,6 +21,7 @@ void rooms_reset(void)
 	for (s32 i = 1; i < g_Vars.roomcount; i++) {
 		g_Rooms[i] = (struct room){ .gfxdatalen = sizeof(struct roomgfxdata) + host_room_size(i) + FIRST_LOAD_SLACK };
 	}
+	g_Rooms[1].numwaypoints = 1;
 }
 
 RoomNum room_at(f32 x)
@@ -28,6 +29,13 @@ RoomNum room_at(f32 x)
 	s32 room = 1 + (s32)x / ROOM_WIDTH;
 
 	return room < 1 ? 1 : room < g_Vars.roomcount ? room : g_Vars.roomcount - 1;
+}
+
+s32 bg_room_get_neighbours(s32 room, RoomNum *neighbours, s32 most)
+{
+	neighbours[0] = room - 1;
+	neighbours[1] = room + 1;
+	return room + 1 < g_Vars.roomcount ? 2 : 1;
 }
 
 void bg_unload_room(s32 number)

@@ -5,10 +5,12 @@
 //! can be deformed, so it has to stay as it would be without us.
 
 mod build;
+mod texture_index;
 
 use core::cell::Cell;
 
 pub use build::Build;
+pub use texture_index::{TextureIndex, TextureSlot};
 
 use crate::{Address, Bytes, Lender, Loan, Lookup, Span};
 
@@ -52,6 +54,12 @@ pub trait Game {
 
     /// What the room's next load will ask of mema, if that is known. It shrinks after the first.
     fn load_size(&self, room: RoomId) -> Option<Bytes>;
+
+    /// Whether the stage's setup has waypoints in the room.
+    fn has_waypoints(&self, room: RoomId) -> bool;
+
+    /// Visits the rooms that share a portal with this one.
+    fn neighbours(&self, room: RoomId, visit: impl FnMut(RoomId));
 
     /// The environment now.
     fn environment(&self) -> Environment;
@@ -102,7 +110,11 @@ struct Cached {
 
 /// Storage for what the cache knows of one room.
 #[derive(Clone, Default)]
-pub struct RoomSlot(Cell<Option<Cached>>);
+pub struct RoomSlot {
+    cached: Cell<Option<Cached>>,
+    /// The number of portals between the room and a waypoint, once the preload has got that far.
+    hops: Cell<Option<u16>>,
+}
 
 /// The cached rooms of one stage. Its methods take `self` by copy, since loading one room can make
 /// the game unload another.
@@ -120,12 +132,37 @@ impl<'a> RoomCache<'a> {
     }
 
     /// Caches every room that the budget has room for, and returns how many that was.
+    ///
+    /// Several missions can share one large map. Each has waypoints only where it is played, so the
+    /// rooms with waypoints come first, and then the others by their distance from those.
     pub fn preload(self, game: &mut impl Game, memory: &mut impl Lender) -> u16 {
+        let rooms = || (0..).map(RoomId).zip(self.slots).skip(1);
+        for (room, slot) in rooms() {
+            slot.hops.set(game.has_waypoints(room).then_some(0));
+        }
+
         let mut count = 0;
-        for (number, slot) in self.slots.iter().enumerate().skip(1) {
-            let cached = build(RoomId(number as u16), game, memory);
-            count += u16::from(cached.is_some());
-            slot.0.set(cached);
+        let mut ring = Some(0);
+        loop {
+            let mut next_ring = None;
+            for (room, slot) in rooms().filter(|(_, slot)| slot.hops.get() == ring) {
+                let cached = build(room, game, memory);
+                count += u16::from(cached.is_some());
+                slot.cached.set(cached);
+                let Some(hops) = ring else { continue };
+                game.neighbours(room, |neighbour| {
+                    let slot = self.slots.get(usize::from(neighbour.0));
+                    if let Some(slot) = slot.filter(|slot| slot.hops.get().is_none()) {
+                        next_ring = Some(hops + 1);
+                        slot.hops.set(next_ring);
+                    }
+                });
+            }
+            // The last ring is the rooms that no portal leads to.
+            if ring.is_none() {
+                break;
+            }
+            ring = next_ring;
         }
         log!(
             "cached {=u16} of {=usize} rooms",
@@ -149,7 +186,7 @@ impl<'a> RoomCache<'a> {
             return Lookup::Unusable;
         };
         if !memory.pin(cached.loan) {
-            slot.0.set(None);
+            slot.cached.set(None);
             return Lookup::Miss;
         }
         let Some(in_mema) = take_mema(size, cached.blocks, game) else {
@@ -168,7 +205,7 @@ impl<'a> RoomCache<'a> {
         let gfx = cached.blocks.gfx;
         game.publish(room, Blocks { gfx, batches }, cached.batch_count);
         let in_mema = Some(in_mema);
-        slot.0.set(Some(Cached { in_mema, ..cached }));
+        slot.cached.set(Some(Cached { in_mema, ..cached }));
         Lookup::Hit
     }
 
@@ -179,13 +216,13 @@ impl<'a> RoomCache<'a> {
         {
             game.repoint(room, in_mema);
             memory.unpin(cached.loan);
-            slot.0.set(Some(cached));
+            slot.cached.set(Some(cached));
         }
     }
 
     fn find(self, room: RoomId) -> Option<(&'a RoomSlot, Cached)> {
         let slot = self.slots.get(usize::from(room.0))?;
-        Some((slot, slot.0.get()?))
+        Some((slot, slot.cached.get()?))
     }
 }
 

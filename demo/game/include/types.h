@@ -99,6 +99,7 @@ struct room {
 	/* 0 if unloaded, 1 while on screen, then counting up. */
 	s16 loaded240;
 	u16 flags;
+	u8 numwaypoints;
 	s32 gfxdatalen;
 	struct roomgfxdata *gfxdata;
 };

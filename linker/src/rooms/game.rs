@@ -18,6 +18,7 @@ game_struct! {
     struct Room = room {
         flags: u16,
         loaded240: i16,
+        numwaypoints: u8,
         gfxdata: ptr,
         gfxdatalen: i32,
         vtxbatches: ptr,
@@ -36,6 +37,7 @@ unsafe extern "C" {
     static mut g_FogEnabled: i32;
     static mut g_EnvHasTransparency: i32;
     safe fn bg_garbage_collect_rooms(size: Bytes, desperate: i32);
+    fn bg_room_get_neighbours(room: i32, neighbours: *mut i16, most: usize) -> usize;
     safe fn dyntex_set_current_room(room: i16);
 }
 
@@ -79,6 +81,20 @@ impl Game for Bg {
     fn load_size(&self, room: RoomId) -> Option<Bytes> {
         let size = self.room(room).gfxdatalen().get();
         (size > 0).then_some(Bytes(size as u32))
+    }
+
+    fn has_waypoints(&self, room: RoomId) -> bool {
+        self.room(room).numwaypoints().get() != 0
+    }
+
+    fn neighbours(&self, room: RoomId, mut visit: impl FnMut(RoomId)) {
+        const MOST: usize = 31;
+        let mut rooms = [0; MOST + 1];
+        // SAFETY: the room exists, and there is space for the list's terminator.
+        let count = unsafe { bg_room_get_neighbours(room.0.into(), rooms.as_mut_ptr(), MOST) };
+        for &room in rooms.iter().take(count) {
+            visit(RoomId(room as u16));
+        }
     }
 
     fn environment(&self) -> Environment {

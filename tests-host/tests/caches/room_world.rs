@@ -26,6 +26,8 @@ pub struct RoomFile {
     /// Offsets of the vertex bytes that move.
     pub animated: Vec<u8>,
     pub textures: Vec<u8>,
+    pub has_waypoints: bool,
+    pub neighbours: Vec<u16>,
 }
 
 #[derive(Clone, Copy)]
@@ -245,6 +247,15 @@ impl Game for World {
 
     fn load_size(&self, room: RoomId) -> Option<Bytes> {
         Some(self.rooms[usize::from(room.0)].size).filter(|size| size.0 > 0)
+    }
+
+    fn has_waypoints(&self, room: RoomId) -> bool {
+        self.files[usize::from(room.0)].has_waypoints
+    }
+
+    fn neighbours(&self, room: RoomId, visit: impl FnMut(RoomId)) {
+        let rooms = &self.files[usize::from(room.0)].neighbours;
+        rooms.iter().copied().map(RoomId).for_each(visit);
     }
 
     fn environment(&self) -> Environment {

@@ -2,8 +2,8 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use room_loader::rooms::{Environment, RoomCache, RoomId, RoomSlot};
-use room_loader::{Bytes, Lookup};
+use room_loader::rooms::{Environment, RoomCache, RoomId, RoomSlot, TextureIndex, TextureSlot};
+use room_loader::{Address, Bytes, Lookup};
 
 use crate::heap::{ALIGNMENT_LOSS, ModelHeap};
 use crate::room_world::{RoomFile, World};
@@ -13,20 +13,26 @@ const AMPLE: [u32; 2] = [50_000, 900_000];
 
 fn files(slack_lines: std::ops::Range<i32>) -> impl Strategy<Value = Vec<RoomFile>> {
     let animated = prop_oneof![Just(Vec::new()), vec(0..=255u8, 1..40)];
+    let map = (prop::bool::weighted(0.2), vec(0..=ROOMS, 0..3));
     let file = (
         40..600u32,
         slack_lines,
         0..20u16,
         animated,
         vec(0..30u8, 0..4),
+        map,
     )
         .prop_map(
-            |(lines, slack_lines, batches, animated, textures)| RoomFile {
-                lines,
-                slack_lines,
-                batches,
-                animated,
-                textures,
+            |(lines, slack_lines, batches, animated, textures, (has_waypoints, neighbours))| {
+                RoomFile {
+                    lines,
+                    slack_lines,
+                    batches,
+                    animated,
+                    textures,
+                    has_waypoints,
+                    neighbours,
+                }
             },
         );
     vec(file, usize::from(ROOMS))
@@ -120,23 +126,48 @@ proptest! {
     }
 }
 
-fn plain_stage() -> World {
-    let file = RoomFile {
+/// Rooms of 1,664 bytes in a row, with waypoints in room `played` only.
+fn corridor(played: u16, limit: u32) -> World {
+    let file = |room: u16| RoomFile {
         lines: 100,
-        slack_lines: 16,
+        slack_lines: 0,
         batches: 2,
         animated: Vec::new(),
         textures: Vec::new(),
+        has_waypoints: room == played,
+        neighbours: vec![room.saturating_sub(1), room + 1],
     };
-    let files = vec![file; ROOMS.into()];
-    let mut world = world(&files, 50_000, &ModelHeap::new([0, 90_000]), 0, u32::MAX);
+    let files: Vec<_> = (0..ROOMS).map(file).collect();
+    let mut world = world(&files, 50_000, &ModelHeap::new([0, 90_000]), 0, limit);
     preload(&mut world);
     world
 }
 
 #[test]
+fn a_tight_budget_goes_to_the_rooms_nearest_the_waypoints() {
+    let mut world = corridor(8, 9_000);
+    let is_hit = |&room: &u16| world.load(RoomId(room)) == Lookup::Hit;
+    assert_eq!(
+        (1..ROOMS).filter(is_hit).collect::<Vec<_>>(),
+        [6, 7, 8, 9, 10]
+    );
+}
+
+#[test]
+fn the_texture_index_searches_only_for_what_it_does_not_hold() {
+    let mut slots = [TextureSlot::default(); TextureIndex::SLOTS];
+    let mut index = TextureIndex(&mut slots);
+    let rival = 5 + TextureIndex::SLOTS as u32;
+    assert_eq!(index.find(5, || Address(0)), Address(0));
+    assert_eq!(index.find(5, || Address(80)), Address(80));
+    assert_eq!(index.find(5, || unreachable!()), Address(80));
+    assert_eq!(index.find(rival, || Address(96)), Address(96));
+    assert_eq!(index.find(5, || Address(80)), Address(80));
+}
+
+#[test]
 fn a_changed_environment_is_a_fallback_and_a_lost_room_is_a_miss() {
-    let mut world = plain_stage();
+    let mut world = corridor(1, u32::MAX);
     world.environment = Environment::Clear;
     assert_eq!(world.load(RoomId(2)), Lookup::Unusable);
     world.environment = Environment::Fog;
@@ -147,7 +178,7 @@ fn a_changed_environment_is_a_fallback_and_a_lost_room_is_a_miss() {
 
 #[test]
 fn a_room_can_be_taken_back_only_once_it_is_unloaded() {
-    let mut world = plain_stage();
+    let mut world = corridor(1, u32::MAX);
     (1..ROOMS).for_each(|room| assert_eq!(world.load(RoomId(room)), Lookup::Hit));
     assert_eq!(world.arena.0.borrow_mut().give_back_low(Bytes(16)), None);
     world.unload(RoomId(5));
