@@ -6,6 +6,8 @@
 enum { BATCH_VERTICES = 16, FIRST_LOAD_SLACK = 512, MAX_AGE = 1000 };
 
 struct room *g_Rooms;
+/* The runtime preloads the rooms with props first. All zeros says that every room has some. */
+s16 *g_RoomPropListChunkIndexes = (s16[MAX_ROOMS]){ 0 };
 bool g_FogEnabled, g_EnvHasTransparency;
 
 /* Stands for the picture: it depends on all that the rooms on screen hold. */
@@ -21,7 +23,6 @@ void rooms_reset(void)
 	for (s32 i = 1; i < g_Vars.roomcount; i++) {
 		g_Rooms[i] = (struct room){ .gfxdatalen = sizeof(struct roomgfxdata) + host_room_size(i) + FIRST_LOAD_SLACK };
 	}
-	g_Rooms[1].numwaypoints = 1;
 }
 
 RoomNum room_at(f32 x)

@@ -5,6 +5,7 @@
 //! can be deformed, so it has to stay as it would be without us.
 
 mod build;
+mod order;
 mod texture_index;
 
 use core::cell::Cell;
@@ -55,7 +56,10 @@ pub trait Game {
     /// What the room's next load will ask of mema, if that is known. It shrinks after the first.
     fn load_size(&self, room: RoomId) -> Option<Bytes>;
 
-    /// Whether the stage's setup has waypoints in the room.
+    /// Whether a player, a chr or an object is in the room.
+    fn has_props(&self, room: RoomId) -> bool;
+
+    /// Whether the room has waypoints.
     fn has_waypoints(&self, room: RoomId) -> bool;
 
     /// Visits the rooms that share a portal with this one.
@@ -112,8 +116,8 @@ struct Cached {
 #[derive(Clone, Default)]
 pub struct RoomSlot {
     cached: Cell<Option<Cached>>,
-    /// The number of portals between the room and a waypoint, once the preload has got that far.
-    hops: Cell<Option<u16>>,
+    /// From the nearest room with props, once the preload has got that far.
+    distance: Cell<Option<u16>>,
 }
 
 /// The cached rooms of one stage. Its methods take `self` by copy, since loading one room can make
@@ -132,38 +136,13 @@ impl<'a> RoomCache<'a> {
     }
 
     /// Caches every room that the budget has room for, and returns how many that was.
-    ///
-    /// Several missions can share one large map. Each has waypoints only where it is played, so the
-    /// rooms with waypoints come first, and then the others by their distance from those.
     pub fn preload(self, game: &mut impl Game, memory: &mut impl Lender) -> u16 {
-        let rooms = || (0..).map(RoomId).zip(self.slots).skip(1);
-        for (room, slot) in rooms() {
-            slot.hops.set(game.has_waypoints(room).then_some(0));
-        }
-
         let mut count = 0;
-        let mut ring = Some(0);
-        loop {
-            let mut next_ring = None;
-            for (room, slot) in rooms().filter(|(_, slot)| slot.hops.get() == ring) {
-                let cached = build(room, game, memory);
-                count += u16::from(cached.is_some());
-                slot.cached.set(cached);
-                let Some(hops) = ring else { continue };
-                game.neighbours(room, |neighbour| {
-                    let slot = self.slots.get(usize::from(neighbour.0));
-                    if let Some(slot) = slot.filter(|slot| slot.hops.get().is_none()) {
-                        next_ring = Some(hops + 1);
-                        slot.hops.set(next_ring);
-                    }
-                });
-            }
-            // The last ring is the rooms that no portal leads to.
-            if ring.is_none() {
-                break;
-            }
-            ring = next_ring;
-        }
+        order::visit(self.slots, game, |room, slot, game| {
+            let cached = build(room, game, memory);
+            count += u16::from(cached.is_some());
+            slot.cached.set(cached);
+        });
         log!(
             "cached {=u16} of {=usize} rooms",
             count,

@@ -34,6 +34,7 @@ game_struct! {
 unsafe extern "C" {
     static mut g_Vars: u8;
     static mut g_Rooms: *mut u8;
+    static mut g_RoomPropListChunkIndexes: *const i16;
     static mut g_FogEnabled: i32;
     static mut g_EnvHasTransparency: i32;
     safe fn bg_garbage_collect_rooms(size: Bytes, desperate: i32);
@@ -81,6 +82,11 @@ impl Game for Bg {
     fn load_size(&self, room: RoomId) -> Option<Bytes> {
         let size = self.room(room).gfxdatalen().get();
         (size > 0).then_some(Bytes(size as u32))
+    }
+
+    fn has_props(&self, room: RoomId) -> bool {
+        // SAFETY: the table has an entry for each room: the start of its list of props, or -1.
+        unsafe { g_RoomPropListChunkIndexes.add(room.0.into()).read() >= 0 }
     }
 
     fn has_waypoints(&self, room: RoomId) -> bool {

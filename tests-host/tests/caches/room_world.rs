@@ -26,6 +26,7 @@ pub struct RoomFile {
     /// Offsets of the vertex bytes that move.
     pub animated: Vec<u8>,
     pub textures: Vec<u8>,
+    pub has_props: bool,
     pub has_waypoints: bool,
     pub neighbours: Vec<u16>,
 }
@@ -247,6 +248,10 @@ impl Game for World {
 
     fn load_size(&self, room: RoomId) -> Option<Bytes> {
         Some(self.rooms[usize::from(room.0)].size).filter(|size| size.0 > 0)
+    }
+
+    fn has_props(&self, room: RoomId) -> bool {
+        self.files[usize::from(room.0)].has_props
     }
 
     fn has_waypoints(&self, room: RoomId) -> bool {

@@ -13,7 +13,11 @@ const AMPLE: [u32; 2] = [50_000, 900_000];
 
 fn files(slack_lines: std::ops::Range<i32>) -> impl Strategy<Value = Vec<RoomFile>> {
     let animated = prop_oneof![Just(Vec::new()), vec(0..=255u8, 1..40)];
-    let map = (prop::bool::weighted(0.2), vec(0..=ROOMS, 0..3));
+    let map = (
+        prop::bool::weighted(0.2),
+        any::<bool>(),
+        vec(0..=ROOMS, 0..3),
+    );
     let file = (
         40..600u32,
         slack_lines,
@@ -23,13 +27,21 @@ fn files(slack_lines: std::ops::Range<i32>) -> impl Strategy<Value = Vec<RoomFil
         map,
     )
         .prop_map(
-            |(lines, slack_lines, batches, animated, textures, (has_waypoints, neighbours))| {
+            |(
+                lines,
+                slack_lines,
+                batches,
+                animated,
+                textures,
+                (has_props, has_waypoints, neighbours),
+            )| {
                 RoomFile {
                     lines,
                     slack_lines,
                     batches,
                     animated,
                     textures,
+                    has_props,
                     has_waypoints,
                     neighbours,
                 }
@@ -126,7 +138,7 @@ proptest! {
     }
 }
 
-/// Rooms of 1,664 bytes in a row, with waypoints in room `played` only.
+/// Rooms of 1,664 bytes in a row, with props in room `played` and waypoints in those before it.
 fn corridor(played: u16, limit: u32) -> World {
     let file = |room: u16| RoomFile {
         lines: 100,
@@ -134,7 +146,8 @@ fn corridor(played: u16, limit: u32) -> World {
         batches: 2,
         animated: Vec::new(),
         textures: Vec::new(),
-        has_waypoints: room == played,
+        has_props: room == played,
+        has_waypoints: room < played,
         neighbours: vec![room.saturating_sub(1), room + 1],
     };
     let files: Vec<_> = (0..ROOMS).map(file).collect();
@@ -144,12 +157,12 @@ fn corridor(played: u16, limit: u32) -> World {
 }
 
 #[test]
-fn a_tight_budget_goes_to_the_rooms_nearest_the_waypoints() {
+fn a_tight_budget_goes_to_the_rooms_nearest_the_props() {
     let mut world = corridor(8, 9_000);
     let is_hit = |&room: &u16| world.load(RoomId(room)) == Lookup::Hit;
     assert_eq!(
         (1..ROOMS).filter(is_hit).collect::<Vec<_>>(),
-        [6, 7, 8, 9, 10]
+        [5, 6, 7, 8, 9]
     );
 }
 
