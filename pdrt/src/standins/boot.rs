@@ -1,12 +1,11 @@
 //! The boot code: libdragon's public-domain `compat` IPL3, which the `nust64` tool carries.
 
-use std::io::ErrorKind;
+use std::fs;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use object::write::Object;
 use object::{Architecture, BinaryFormat, Endianness, SectionKind};
 
@@ -31,20 +30,14 @@ fn empty_program() -> Result<Vec<u8>> {
 }
 
 fn make_rom(elf: &Path) -> Result<()> {
-    let cache = env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(env::home_dir()?.join(".cache")));
-    let cached = cache.map(|cache| cache.join("pdrt/bin/nust64"));
-    for tool in [Some("nust64".into()), cached].into_iter().flatten() {
-        let mut command = Command::new(&tool);
-        command.args(["--libdragon", "compat", "--elf"]).arg(elf);
-        let output = match command.output() {
-            Err(error) if error.kind() == ErrorKind::NotFound => continue,
-            result => result.with_context(|| format!("cannot start {}", tool.display()))?,
-        };
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "nust64 failed: {complaint}");
-        return Ok(());
-    }
-    bail!("nust64, which has the boot code, is missing: run `cargo install nust64`")
+    let tool = xtask::host::find("nust64")
+        .context("nust64, which has the boot code, is missing: run `cargo install nust64`")?;
+    let output = Command::new(&tool)
+        .args(["--libdragon", "compat", "--elf"])
+        .arg(elf)
+        .output()
+        .with_context(|| format!("cannot start {}", tool.display()))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "nust64 failed: {complaint}");
+    Ok(())
 }

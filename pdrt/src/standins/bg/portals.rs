@@ -19,6 +19,8 @@ const STRAIGHTNESS: f32 = 18.0;
 /// One portal spans a pillar of this width.
 const PILLAR_WIDTH: f32 = 100.0;
 const NARROWEST: f32 = 16.0;
+/// About how far over the floor waypoints are.
+const PAD_HEIGHT: f32 = 55.0;
 const WALK_STRIDE: f32 = 20.0;
 /// Half the width of a portal that a waypoint link asks for.
 const HALF_DOORWAY: f32 = 80.0;
@@ -172,8 +174,13 @@ fn open_link(layout: &Layout, from: Vec3, to: Vec3, portals: &mut Vec<Portal>) {
     };
     let ground_distance = from.xz().distance(to.xz());
     if (to.y - from.y).abs() >= 2.0 * ground_distance {
-        if room != last_room && !portals.iter().any(|p| p.joins(room, last_room)) {
-            portals.push(Portal::level(room, last_room, from, to));
+        if room != last_room {
+            let hatch = Portal::level(room, last_room, from, to);
+            let centre = centroid(&hatch.corners);
+            let serves = |p: &Portal| p.joins(room, last_room) && p.distance(centre) < HALF_DOORWAY;
+            if !portals.iter().any(serves) {
+                portals.push(hatch);
+            }
         }
         return;
     }
@@ -235,9 +242,17 @@ impl Portal {
         Self::facing(left, right, corners, front)
     }
 
-    /// A hatch halfway up a ladder or a lift shaft.
+    /// A hatch over a ladder, a lift or a drop. It is about level with the upper floor, so that a chr
+    /// who stands over it is in both rooms and finds the floor below.
     fn level(from_room: usize, to_room: usize, from: Vec3, to: Vec3) -> Self {
-        let centre = from.midpoint(to).round();
+        let (lower, upper) = if from.y < to.y {
+            (from, to)
+        } else {
+            (to, from)
+        };
+        let centre = upper
+            .lerp(lower, (PAD_HEIGHT / (upper.y - lower.y)).min(0.5))
+            .round();
         let corners = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0)]
             .map(|(x, z)| centre + Vec3::new(x, 0.0, z) * HALF_DOORWAY);
         Self::facing(from_room, to_room, corners, to - from)
@@ -251,7 +266,11 @@ impl Portal {
         let hip = sill + Vec3::Y * 100.0;
         let normal = area_normal(&self.corners).normalize();
         let reach = STRAIGHTNESS + WALK_STRIDE;
-        normal.dot(hip - centroid(&self.corners)).abs() <= reach
-            && Bounds::around(self.corners).is_some_and(|extent| extent.distance(hip) <= reach)
+        normal.dot(hip - centroid(&self.corners)).abs() <= reach && self.distance(hip) <= reach
+    }
+
+    /// From the portal's box.
+    fn distance(&self, point: Vec3) -> f32 {
+        Bounds::around(self.corners).map_or(f32::MAX, |extent| extent.distance(point))
     }
 }

@@ -46,6 +46,7 @@ fn storeys_are_joined_only_where_a_waypoint_link_climbs() {
     assert_eq!(portals.len(), 1);
     assert_eq!(follow(&portals, 1, foot, top), 2);
     assert_eq!(follow(&portals, 2, top, foot), 1);
+    assert!((portals[0].corners[0].y - 500.0).abs() < 10.0);
 }
 
 #[test]
