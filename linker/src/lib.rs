@@ -9,6 +9,8 @@
 
 #[cfg(feature = "ai")]
 mod ai;
+#[cfg(any(feature = "rooms", feature = "weapons"))]
+mod cartridge;
 mod layout;
 #[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
 mod memory;

@@ -18,6 +18,8 @@ macro_rules! log {
 }
 
 mod arena;
+#[cfg(feature = "inflate")]
+pub mod inflate;
 mod ledger;
 mod memory;
 pub mod rooms;

@@ -2,6 +2,7 @@
 
 mod arena;
 mod heap;
+mod inflate;
 mod room_world;
 mod rooms;
 mod weapons;
