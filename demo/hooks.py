@@ -32,7 +32,7 @@ def fit(module: Module, game: Path) -> None:
         hooks.setdefault(file, []).append(name)
     module.hooks = hooks
     for path in module.paths:
-        path.off = None if definer(path.name) else "the sample game has no such command"
+        path.off = None if path.id is None or definer(path.name) else "the sample game has no such command"
 
 
 def main() -> None:

@@ -92,6 +92,24 @@ pub trait World: Interpreter {
     fn random(&self) -> u32;
 }
 
+/// The bodiless chrs that run a stage's background lists.
+pub trait Background: World {
+    /// The chr with this index. They run in the order of their indexes.
+    fn background_chr(&self, index: usize) -> Self::Chr;
+
+    /// The game's whole tick of a chr, its script included.
+    fn tick(&self, chr: Self::Chr);
+
+    /// Where the chr's next run starts, if its ticks would do nothing but count time and run its script.
+    fn resting_position(&self, chr: Self::Chr) -> Option<Position>;
+
+    /// Makes `chr` the running chr, in `list`.
+    fn enter(&self, chr: Self::Chr, list: ListAddr);
+
+    /// Counts time on the chr's timers, as its ticks would have.
+    fn pass_time(&self, chr: Self::Chr, ticks: Ticks60);
+}
+
 /// A global number that scripts compare with a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Global {
@@ -171,6 +189,10 @@ pub trait Chr: Copy + PartialEq {
     fn had_near_miss(self) -> bool;
     /// Its script's timer.
     fn timer(self) -> Ticks60;
+    /// Whether its script's timer is counting.
+    fn timer_runs(self) -> bool;
+    /// Tells its squadron what it is up to.
+    fn announce_action(self, action: u8, keep_orders: bool);
     /// Zeroes the timer and lets it run.
     fn restart_timer(self);
     /// What it is doing.

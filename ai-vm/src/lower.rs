@@ -15,6 +15,17 @@ pub(crate) struct Op {
     pub word: u32,
 }
 
+impl Op {
+    /// Whether two of these in a row, with the same target, are one with both masks.
+    pub(crate) fn tests_any_of_mask(&self) -> bool {
+        match self.kind {
+            Kind::IfDown => true,
+            Kind::IfFlags0 | Kind::IfFlags1 | Kind::IfStageFlags => self.byte != 0,
+            _ => false,
+        }
+    }
+}
+
 /// The replacement for one command.
 #[derive(Clone, Copy)]
 pub(crate) enum Lowered {
@@ -26,8 +37,8 @@ pub(crate) enum Lowered {
     Branch(Op),
     /// Jumps to the list's first label of the command's number.
     GoToFirst,
-    /// The game's handler.
-    Call,
+    /// The game's handler, by [`Kind::Call`] or [`Kind::Query`].
+    Call(Kind),
     /// The game's handler, unless this test shows that it would do nothing.
     CallUnless(Op),
 }
@@ -49,7 +60,7 @@ pub(crate) fn lower(scripts: &impl Scripts, command: Command<'_>) -> Lowered {
         {
             lower_known(known, command.bytes)
         }
-        _ => Lowered::Call,
+        _ => Lowered::Call(Kind::Call),
     }
 }
 
@@ -79,6 +90,8 @@ fn lower_known(known: Known, bytes: &[u8]) -> Lowered {
         Known::GoToNext => test(Kind::Goto),
         Known::GoToFirst => Lowered::GoToFirst,
 
+        Known::EndList => Plain(op(Kind::Stop, 0, 0)),
+        Known::SetAction => Plain(op(Kind::SetAction, first, byte(3).into())),
         Known::Random => Plain(op(Kind::Random, 0, 0)),
         Known::RestartTimer => Plain(op(Kind::RestartTimer, 0, 0)),
         Known::SetFlag => put_flags(1),
@@ -131,10 +144,10 @@ fn lower_known(known: Known, bytes: &[u8]) -> Lowered {
         Known::SetTargetToEyespyIfInSight => unless(Kind::IfNoEyespy),
         Known::ToggleP1P2 => unless(Kind::IfNotCoop),
 
-        Known::IfAlertness
-        | Known::IfChrInRoom
-        | Known::IfStageFlagEq
-        | Known::IfCheckFovWithTarget
-        | Known::SetTarget => Call,
+        Known::SetStageFlag => CallUnless(op(Kind::IfAllStageFlags, 0, word(2))),
+        Known::UnsetStageFlag => CallUnless(op(Kind::IfStageFlags, 0, word(2))),
+
+        _ if known.is_query() => Call(Kind::Query),
+        _ => Call(Kind::Call),
     }
 }

@@ -8,6 +8,8 @@ use static_assertions::const_assert_eq;
 pub(crate) enum Kind {
     // One word.
     Goto,
+    /// Stops without saving the position.
+    Stop,
     Random,
     RestartTimer,
     IfAnimating,
@@ -41,6 +43,12 @@ pub(crate) enum Kind {
     Entry,
     /// Runs the game's handler. The byte is the command's length; the second word is [`Offsets`].
     Call,
+    /// A `Call` of a handler that changes nothing.
+    Query,
+    /// Jumps over the next op if all of the second word's stage flags are set.
+    IfAllStageFlags,
+    /// The byte is the action; the second word says whether to keep the chr's orders.
+    SetAction,
     /// The byte is the chr; the second word is a `Down` mask.
     IfDown,
     /// The byte is the chr; the second word is the room.
@@ -83,6 +91,10 @@ impl Head {
     pub(crate) const unsafe fn kind(self) -> Kind {
         // SAFETY: `new` put a `Kind` in the low byte.
         unsafe { core::mem::transmute::<u8, Kind>(self.0 as u8) }
+    }
+
+    pub(crate) const fn calls_handler(self) -> bool {
+        self.is(Kind::Call) || self.is(Kind::Query)
     }
 
     pub(crate) const fn is(self, kind: Kind) -> bool {

@@ -1,6 +1,7 @@
 //! A stage's translated lists, and the index from the game's positions to ops.
 
 use core::cell::Cell;
+use core::num::NonZeroU32;
 
 use crate::command::Command;
 use crate::game::{ListAddr, Scripts};
@@ -18,6 +19,10 @@ pub struct Program<'a> {
     words: &'a [u32],
     pub(crate) calling: Cell<Calling>,
 }
+
+/// A place at which a run can start, as the index of its op. Never zero.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry(pub u32);
 
 /// The last `Call` that ran, for [`Program::label_offset`].
 #[derive(Clone, Copy, Default)]
@@ -73,9 +78,21 @@ impl<'a> Program<'a> {
 
     /// The op at which a run from this position starts.
     #[inline]
-    pub(crate) fn entry(&self, list: ListAddr, offset: u32) -> Option<*const u32> {
-        find(self.slots, self.words, list, offset)
-            .map(|word| self.words.as_ptr().wrapping_add(word))
+    pub(crate) fn entry(&self, list: ListAddr, offset: u32) -> Option<Entry> {
+        find(self.slots, self.words, list, offset).map(|word| Entry(word as u32))
+    }
+
+    /// The list that an entry is in, and its first op.
+    ///
+    /// # Safety
+    /// `entry` came from this program.
+    #[inline(always)]
+    pub(crate) unsafe fn start_of(&self, entry: Entry) -> (ListAddr, *const u32) {
+        // SAFETY: an entry follows an op whose second word is the list's address.
+        unsafe {
+            let op = self.words.as_ptr().add(entry.0 as usize);
+            (ListAddr(NonZeroU32::new_unchecked(*op.sub(1))), op)
+        }
     }
 
     /// The answer to the game's search for `label`, when the handler that a [`Self::run`] last called

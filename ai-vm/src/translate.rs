@@ -19,7 +19,7 @@ const START: Place = Place {
     offset: 0,
 };
 
-/// What a list needs.
+/// The most that a list needs.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Size {
     pub words: usize,
@@ -59,7 +59,7 @@ pub(crate) fn measure(scripts: &impl Scripts, list: ListAddr) -> Option<Size> {
         words: Kind::Entry.words(),
         entries: 1,
     };
-    let mut ends_in_call = false;
+    let mut has_last_op = false;
     let whole = walk(scripts, list, |_, command, lowered| {
         let yields = command.opcode == Known::Yield.opcode();
         size.entries += usize::from(yields);
@@ -68,13 +68,13 @@ pub(crate) fn measure(scripts: &impl Scripts, list: ListAddr) -> Option<Size> {
             Lowered::Yield => Kind::Yield.words(),
             Lowered::Plain(op) | Lowered::Branch(op) => op.kind.words(),
             Lowered::GoToFirst => Kind::Goto.words(),
-            Lowered::Call if yields => Kind::Call.words() + Kind::Entry.words(),
-            Lowered::Call => Kind::Call.words(),
+            Lowered::Call(_) if yields => Kind::Call.words() + Kind::Entry.words(),
+            Lowered::Call(_) => Kind::Call.words(),
             Lowered::CallUnless(op) => op.kind.words() + Kind::Call.words(),
         };
-        ends_in_call = matches!(lowered, Lowered::Call);
+        has_last_op = !matches!(lowered, Lowered::Nothing);
     });
-    (whole && ends_in_call && size.words <= MAX_WORDS).then_some(size)
+    (whole && has_last_op && size.words <= MAX_WORDS).then_some(size)
 }
 
 /// A point in a list, in both forms.
@@ -94,6 +94,8 @@ struct Label {
 struct Emitter<'a> {
     words: &'a mut [u32],
     len: usize,
+    /// Where the latest label is. Ops on either side of it can't be merged.
+    last_label: usize,
     labels: [Label; 256],
 }
 
@@ -108,6 +110,7 @@ pub(crate) fn translate(
     let mut out = Emitter {
         words,
         len: 0,
+        last_label: 0,
         labels: [Label {
             first: None,
             waiting: 0,
@@ -141,7 +144,7 @@ pub(crate) fn translate(
             Lowered::Plain(op) => out.push(op, 0),
             Lowered::Branch(op) => out.push_branch(op, label),
             Lowered::GoToFirst => out.push_go_to_first(label),
-            Lowered::Call | Lowered::CallUnless(_) => {
+            Lowered::Call(_) | Lowered::CallUnless(_) => {
                 if let Lowered::CallUnless(test) = lowered {
                     out.push(test, (test.kind.words() + Kind::Call.words()) as u16);
                 }
@@ -153,14 +156,11 @@ pub(crate) fn translate(
                     target: 0,
                 }
                 .pack();
-                out.push_branch(
-                    Op {
-                        kind: Kind::Call,
-                        byte,
-                        word,
-                    },
-                    label,
-                );
+                let kind = match lowered {
+                    Lowered::Call(kind) => kind,
+                    _ => Kind::Call,
+                };
+                out.push_branch(Op { kind, byte, word }, label);
                 if command.opcode == Known::Yield.opcode() {
                     entry(&mut out, Kind::Entry, next);
                 }
@@ -185,6 +185,16 @@ impl Emitter<'_> {
 
     fn push_branch(&mut self, op: Op, label: u8) {
         let waiting = &mut self.labels[usize::from(label)].waiting;
+        let previous = usize::from(*waiting);
+        if op.tests_any_of_mask()
+            && previous != 0
+            && previous + op.kind.words() == self.len
+            && self.last_label != self.len
+            && Head(self.words[previous]).with_half(0).0 == Head::new(op.kind, op.byte, 0).0
+        {
+            self.words[previous + 1] |= op.word;
+            return;
+        }
         let earlier = core::mem::replace(waiting, self.len as u16);
         self.push(op, earlier);
     }
@@ -207,6 +217,7 @@ impl Emitter<'_> {
             offset,
         };
         self.labels[usize::from(label)].first.get_or_insert(place);
+        self.last_label = self.len;
         self.resolve(label, place);
     }
 
@@ -217,7 +228,7 @@ impl Emitter<'_> {
             let index = usize::from(at);
             let head = Head(self.words[index]);
             self.words[index] = head.with_half(place.word.wrapping_sub(at)).0;
-            if head.is(Kind::Call) {
+            if head.calls_handler() {
                 let own = Offsets::unpack(self.words[index + 1]).own;
                 self.words[index + 1] = Offsets {
                     own,

@@ -6,15 +6,21 @@
 
 enum { HITS_TO_KILL = 2, GUARD_SPACING = 180 };
 
+/* Only the link with the runtime has these. `pdrt install` adds a call of the first to a user's game. */
+s32 pdrt_ai_tick_background(void) __attribute__((weak));
+void pdrt_ai_catch_up(s32 index, struct chrdata *copy) __attribute__((weak));
+
 struct chrdata *g_BgChrs;
 s32 g_NumBgChrs;
 
 static struct chrdata guards[GUARD_COUNT];
 static struct prop bodies[GUARD_COUNT];
 
-static struct chrdata new_chr(s32 list)
+static struct chrdata new_chr(s32 number, s32 list)
 {
 	return (struct chrdata){
+		.chrnum = number,
+		.magicanim = -1,
 		.ailist = list_by_id(list),
 		.actiontype = ACT_STAND,
 		.aishotlist = -1,
@@ -27,7 +33,7 @@ void chrs_reset(void)
 {
 	for (s32 i = 0; i < GUARD_COUNT; i++) {
 		bodies[i] = (struct prop){ .type = PROPTYPE_CHR, .x = (i + 1) * GUARD_SPACING };
-		guards[i] = new_chr(i % 3 == 1 ? LIST_SENTRY : LIST_PATROL);
+		guards[i] = new_chr(i, i % 3 == 1 ? LIST_SENTRY : LIST_PATROL);
 		guards[i].aishotlist = LIST_FLINCH;
 		guards[i].prop = guards[i].model = &bodies[i];
 	}
@@ -35,18 +41,33 @@ void chrs_reset(void)
 	g_NumBgChrs = g_StageSetup.backgroundcount;
 	g_BgChrs = memp_alloc(g_NumBgChrs * sizeof *g_BgChrs, MEMPOOL_STAGE);
 	for (s32 i = 0; i < g_NumBgChrs; i++) {
-		g_BgChrs[i] = new_chr(LIST_FIRST_BACKGROUND + i);
+		g_BgChrs[i] = new_chr(FIRST_BACKGROUND_CHR + i, LIST_FIRST_BACKGROUND + i);
+		g_BgChrs[i].actiontype = ACT_NULL;
 	}
+}
+
+s32 chr_resolve_id(struct chrdata *from, s32 id)
+{
+	return id == CHR_SELF ? from->chrnum : id;
 }
 
 struct chrdata *chr_find_by_id(struct chrdata *from, s32 id)
 {
-	switch (id) {
-	case CHR_SELF: return from;
-	case CHR_PLAYER: return &g_Vars.players[0]->chr;
-	default: return id < GUARD_COUNT ? &guards[id] : NULL;
+	u32 number = chr_resolve_id(from, id);
+
+	if (number < GUARD_COUNT) {
+		return &guards[number];
 	}
+	if (number - FIRST_BACKGROUND_CHR < (u32)g_NumBgChrs) {
+		return &g_BgChrs[number - FIRST_BACKGROUND_CHR];
+	}
+	return number == CHR_PLAYER ? &g_Vars.players[0]->chr : NULL;
 }
+
+/* The runtime hooks these to learn of spawns. The sample's chrs are there for the whole stage. */
+void chr_register(s32 number, s32 index) {}
+void chr_deregister(s32 number) {}
+void chr_set_chrnum(struct chrdata *chr, s16 number) {}
 
 /* Each room has one pad, with the room's number. */
 s32 chr_get_pad_room(struct chrdata *from, s32 pad)
@@ -60,10 +81,10 @@ s32 prop_get_index_by_chr_id(struct chrdata *from, s32 id)
 	return id;
 }
 
-/* Every run of a script starts with this, so counting shows a run that was skipped or made twice. */
+/* Every run of a guard's script starts with this, so counting shows a run that was skipped or made twice. */
 void chr_add_target_to_bdlist(struct chrdata *chr)
 {
-	chr->runs++;
+	chr->runs += chr->prop != NULL;
 }
 
 static bool is_alive(const struct chrdata *chr)
@@ -109,6 +130,8 @@ void chrs_move(void)
 
 void chra_tick(struct chrdata *chr)
 {
+	chr->soundtimer += g_Vars.lvupdate60;
+	chr->talktimer += g_Vars.lvupdate60;
 	if (chr->hidden & CHRHFLAG_TIMER_RUNNING) {
 		chr->timer60 += g_Vars.lvupdate60;
 	}
@@ -117,7 +140,8 @@ void chra_tick(struct chrdata *chr)
 
 void chra_tick_bg(void)
 {
-	for (s32 i = 0; i < g_NumBgChrs; i++) {
+	g_Vars.lvupdate240 = 4 * g_Vars.lvupdate60;
+	for (s32 i = pdrt_ai_tick_background ? pdrt_ai_tick_background() : 0; i < g_NumBgChrs; i++) {
 		chra_tick(&g_BgChrs[i]);
 	}
 }
@@ -149,7 +173,7 @@ static void hash_chr(struct hasher *hasher, const struct chrdata *chr)
 	const u32 state[] = {
 		id_of_list(chr->ailist), chr->aioffset, chr->runs, chr->timer60, chr->hidden, chr->chrflags,
 		chr->flags, chr->flags2, chr->random, chr->alertness, chr->actiontype, chr->action60,
-		chr->chrseedie, chr->numarghs, chr->prop ? (s32)(chr->prop->x * 4) : 0,
+		chr->soundtimer, chr->talktimer, chr->chrseedie, chr->numarghs, chr->prop ? (s32)(chr->prop->x * 4) : 0,
 	};
 
 	for (u32 i = 0; i < LENGTH(state); i++) {
@@ -160,7 +184,12 @@ static void hash_chr(struct hasher *hasher, const struct chrdata *chr)
 void chrs_hash(struct hasher *hasher)
 {
 	for (s32 i = 0; i < g_NumBgChrs; i++) {
-		hash_chr(hasher, &g_BgChrs[i]);
+		struct chrdata copy = g_BgChrs[i];
+
+		if (pdrt_ai_catch_up) {
+			pdrt_ai_catch_up(i, &copy);
+		}
+		hash_chr(hasher, &copy);
 	}
 	for (s32 i = 0; i < GUARD_COUNT; i++) {
 		hash_chr(hasher, &guards[i]);

@@ -11,6 +11,7 @@ import operator
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 MARK = "added by pdrt"
@@ -46,6 +47,10 @@ def without_comments(text: str) -> str:
 
 def tokenize(text: str) -> list[str]:
     return TOKEN.findall(text)
+
+
+def short_hash(lines: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(lines).encode()).hexdigest()[:16]
 
 
 @dataclass
@@ -174,7 +179,7 @@ class Tree:
         self._defines = {name: value for name, value in defines.items() if name not in ("VERSION", "ROM_SIZE")}
         self._files: dict[Path, SourceFile] = {}
         self._visible: dict[str, dict[str, list[list[str]]]] = {}
-        self._definers: dict[str, set[str]] | None = None
+        self._definition_hashes: dict[tuple[str, str], str | None] = {}
 
     def why_not_hookable(self, file: str, name: str) -> str | None:
         if not any(found.kind == "function" for found in self._declarations(file, name)):
@@ -190,11 +195,51 @@ class Tree:
 
     def definition_hash(self, file: str, name: str) -> str | None:
         """Covers a function, table or macro. None if the file does not define it."""
-        found = self._declarations(file, name)
-        parts = [each.conditions + each.tokens for each in found if each.kind != "declaration"]
-        if not parts and (self.root / file).is_file() and name in self._macros(file):
-            parts = [[name]]
-        return self._hash(file, name, parts) if parts else None
+        if (file, name) not in self._definition_hashes:
+            found = self._declarations(file, name)
+            parts = [each.conditions + each.tokens for each in found if each.kind != "declaration"]
+            if not parts and (self.root / file).is_file() and name in self._macros(file):
+                parts = [[name]]
+            self._definition_hashes[file, name] = self._hash(file, name, parts) if parts else None
+        return self._definition_hashes[file, name]
+
+    def callees_hash(self, file: str, name: str) -> str:
+        """Covers a function and every function that it names, directly or not."""
+        reached = [(file, name)]
+        for caller_file, caller in reached:
+            for token in sorted({token for each in self._declarations(caller_file, caller) for token in each.tokens}):
+                is_local = any(each.kind == "function" for each in self._declarations(caller_file, token))
+                files = [caller_file] if is_local else sorted(self._definers.get(token, ()))
+                reached.extend(callee for callee in ((each, token) for each in files) if callee not in reached)
+        return short_hash(f"{callee} {self.definition_hash(*callee)}" for callee in sorted(reached))
+
+    def users_hash(self, name: str) -> str:
+        """Covers every function, initialised variable and macro that mentions a global."""
+        lines = []
+        for file in (file for file, text in self._texts.items() if name in text):
+            source = self._parse(self.root / file)
+            uses = [(key, each) for key, found in source.declarations.items() for each in found]
+            users = {key for key, each in uses if each.kind != "declaration" and name in each.tokens}
+            users |= {key for key, definitions in source.macros.items() if any(name in each for each in definitions)}
+            lines += [f"{file} {user} {self.definition_hash(file, user)}" for user in users]
+        return short_hash(sorted(lines))
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        """The game's code and headers, without comments."""
+        paths = (path for folder in (*CODE_DIRS, "src/include") for path in (self.root / folder).rglob("*.[chs]"))
+        return {path.relative_to(self.root).as_posix(): without_comments(read_text(path)) for path in paths}
+
+    @cached_property
+    def _definers(self) -> dict[str, set[str]]:
+        """The files that define each function which is not static."""
+        definers: dict[str, set[str]] = {}
+        for file, text in self._texts.items():
+            pattern = ASSEMBLY_LABEL if file.endswith(".s") else FUNCTION_HEAD
+            for match in pattern.finditer("\n" + text):
+                if not (file.endswith(".h") or match[0].startswith("\nstatic")):
+                    definers.setdefault(match[1], set()).add(file)
+        return definers
 
     def _parse(self, path: Path) -> SourceFile:
         if path not in self._files:
@@ -227,13 +272,6 @@ class Tree:
 
     def _rivals(self, file: str, name: str) -> list[str]:
         """Other files that define the function. The game links with `-z muldefs`, so one of them may win."""
-        if self._definers is None:
-            self._definers = {}
-            for path in (path for folder in CODE_DIRS for path in (self.root / folder).rglob("*.[cs]")):
-                pattern = ASSEMBLY_LABEL if path.suffix == ".s" else FUNCTION_HEAD
-                for match in pattern.finditer("\n" + without_comments(read_text(path))):
-                    if not match[0].startswith("\nstatic"):
-                        self._definers.setdefault(match[1], set()).add(path.relative_to(self.root).as_posix())
         return sorted(self._definers.get(name, set()) - {file})
 
     def _decided(self, tokens: list[str], macros: Mapping[str, list[list[str]]]) -> Iterator[str]:
@@ -261,4 +299,4 @@ class Tree:
         for macro in sorted(used):
             lines.extend(sorted(" ".join([macro, *self._decided(each, macros)]) for each in macros[macro]))
         lines.extend(self._rivals(file, name))
-        return hashlib.sha256("\0".join(lines).encode()).hexdigest()[:16]
+        return short_hash(lines)

@@ -26,8 +26,14 @@ def build_header(modules: list[Module], all_names: list[str], config: str) -> st
     """pdrt_build.h, which tells the shims what is switched on."""
     lines = ["#pragma once", f'#include "{config}"', *(has_line(name, modules) for name in all_names)]
     for module in modules:
-        paths = [f" X({path.name}, {path.id:#x})" for path in module.paths if not (path.off or module.off)]
-        lines.append(f"#define PDRT_{module.name.upper()}_PATHS(X){''.join(paths)}")
+        prefix, numbered = f"PDRT_{module.name.upper()}", ""
+        for path in module.paths:
+            is_on = not (path.off or module.off)
+            if path.id is None:
+                lines.append(f"#define {prefix}_HAS_{path.name.upper()} {int(is_on)}")
+            elif is_on:
+                numbered += f" X({path.name}, {path.id:#x})"
+        lines.append(f"#define {prefix}_PATHS(X){numbered}")
     return text(lines)
 
 

@@ -21,10 +21,21 @@ class FastPath:
     """A part of a module that can be switched off by itself."""
 
     name: str
-    id: int
-    stands_for: dict[str, list[str]]
+    id: int | None = None
+    stands_for: dict[str, list[str]] = field(default_factory=dict)
+    # As `stands_for`, with every function that these can reach.
+    with_callees: dict[str, list[str]] = field(default_factory=dict)
+    # Globals that no new or changed code may mention.
+    only_users_of: list[str] = field(default_factory=list)
     # Why it is switched off, if it is.
     off: str | None = None
+
+    def wide_hashes(self, tree: Tree) -> Iterator[tuple[str, str, str]]:
+        """For each item that covers many definitions: its key, its hash, and what a change means."""
+        for file, name in each_name(self.with_callees):
+            yield f"callees {file} {name}", tree.callees_hash(file, name), f"{name}, or a function it calls, has changed"
+        for name in self.only_users_of:
+            yield f"users {name}", tree.users_hash(name), f"code that uses {name} is new or has changed"
 
 
 @dataclass
@@ -64,13 +75,16 @@ class Module:
                 if digest is None:
                     raise ValueError(f"{name} is not in {file}")
                 hashes[f"definition {file} {name}"] = digest
+        for path in self.paths:
+            hashes.update((key, digest) for key, digest, _ in path.wide_hashes(tree))
         return hashes
 
     def check(self, tree: Tree) -> None:
         """Switches off the module, or those of its paths, whose part of the game has changed."""
         self.off = next(self._changes(tree), None)
         for path in self.paths:
-            path.off = next(self._changed_definitions(tree, path.stands_for), None)
+            wide = (change for key, digest, change in path.wide_hashes(tree) if digest != self.hashes.get(key))
+            path.off = next(self._changed_definitions(tree, path.stands_for), None) or next(wide, None)
 
     def _changes(self, tree: Tree) -> Iterator[str]:
         for file, name in each_name(self.hooks):

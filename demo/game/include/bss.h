@@ -22,6 +22,7 @@ void chrs_hash(struct hasher *hasher);
 void chr_start(struct chrdata *chr, s32 action, s32 ticks60);
 void chr_take_fire(struct chrdata *chr);
 void chr_add_target_to_bdlist(struct chrdata *chr);
+s32 chr_resolve_id(struct chrdata *from, s32 id);
 struct chrdata *chr_find_by_id(struct chrdata *from, s32 id);
 s32 chr_get_pad_room(struct chrdata *from, s32 pad);
 

@@ -32,6 +32,12 @@ struct chrdata {
 	s16 chrseeshot;
 	s8 numarghs;
 	u8 yvisang;
+	s16 chrnum;
+	s32 talktimer, soundtimer;
+	u8 orders, myaction;
+	void *aibot;
+	u8 race, hidden2;
+	s8 sleep, magicanim;
 	u8 p1p2 : 1;
 	u8 darkroomthing : 1;
 
@@ -109,7 +115,8 @@ struct g_vars {
 	const u8 *ailist;
 	struct chrdata *chrdata;
 	void *hovercar, *heli, *truck;
-	s32 lvupdate60;
+	s32 lvupdate60, lvupdate240;
+	s8 autocutplaying;
 	s32 roomcount;
 	s32 coopplayernum;
 	struct player *players[1];

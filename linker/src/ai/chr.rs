@@ -8,7 +8,12 @@ use crate::layout::{Field, game_const, game_struct};
 
 game_struct! {
     pub struct Chr = chrdata {
+        chrnum: i16,
         actiontype: i8,
+        myaction: u8,
+        orders: u8,
+        soundtimer: i32,
+        talktimer: i32,
         numarghs: i8,
         hidden: u32,
         chrflags: u32,
@@ -125,6 +130,19 @@ impl game::Chr for Chr {
     #[inline(always)]
     fn timer(self) -> Ticks60 {
         Ticks60(self.timer60().get())
+    }
+
+    #[inline(always)]
+    fn timer_runs(self) -> bool {
+        self.hidden().get() & game_const!(CHRHFLAG_TIMER_RUNNING) != 0
+    }
+
+    #[inline(always)]
+    fn announce_action(self, action: u8, keep_orders: bool) {
+        self.myaction().set(action.into());
+        if !keep_orders {
+            self.orders().set(0);
+        }
     }
 
     #[inline(always)]

@@ -2,44 +2,29 @@
 //!
 //! Scripts run on the main thread only, and so does everything here.
 
+mod background;
 mod chr;
+mod lookup;
+mod per_stage;
 mod world;
 
-use core::cell::UnsafeCell;
 use core::num::NonZeroU32;
 
 use ai_vm::game::ListAddr;
 use ai_vm::{Finish, Program, run_bytes};
 
 use self::chr::Chr;
+use self::per_stage::{PerStage, allocate_words};
 use self::world::Game;
 use crate::layout::game_const;
 
 unsafe extern "C" {
     static mut pdrt_fallbacks: u32;
-    fn pdrt_arena_alloc(bytes: u32) -> *mut u8;
     fn pdrt_game_chrai_execute(entity: *mut u8, proptype: u32);
     fn pdrt_game_chrai_go_to_label(list: u32, offset: u32, label: u8) -> u32;
 }
 
-struct StageProgram(UnsafeCell<Option<Program<'static>>>);
-
-// SAFETY: only the main thread touches it.
-unsafe impl Sync for StageProgram {}
-
-static PROGRAM: StageProgram = StageProgram(UnsafeCell::new(None));
-
-impl StageProgram {
-    fn get(&self) -> Option<&Program<'static>> {
-        // SAFETY: it is replaced only between stages, when no script is running.
-        unsafe { (*self.0.get()).as_ref() }
-    }
-
-    fn replace(&self, program: Option<Program<'static>>) {
-        // SAFETY: as for `get`.
-        unsafe { *self.0.get() = program }
-    }
-}
+static PROGRAM: PerStage<Program<'static>> = PerStage::new();
 
 #[cold]
 fn count_fallback() {
@@ -52,22 +37,20 @@ fn count_fallback() {
 extern "C" fn pdrt_ai_stage_begin() {
     // The title screen and the credits have no scripts.
     let Some(lists) = world::lists() else { return };
-    let program = Program::translate(&Game, lists, |words| {
-        // SAFETY: the arena's blocks are aligned, ours alone, and last until `pdrt_ai_stage_end`.
-        unsafe {
-            let block = pdrt_arena_alloc(u32::try_from(words.checked_mul(4)?).ok()?);
-            (!block.is_null()).then(|| core::slice::from_raw_parts_mut(block.cast(), words))
-        }
-    });
+    let program = Program::translate(&Game, lists, allocate_words);
     if program.is_none() {
         count_fallback();
     }
     PROGRAM.replace(program);
+    background::begin_stage();
+    lookup::begin_stage();
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn pdrt_ai_stage_end() {
     PROGRAM.replace(None);
+    background::end_stage();
+    lookup::end_stage();
 }
 
 /// # Safety
@@ -105,4 +88,10 @@ unsafe extern "C" fn pdrt_chrai_go_to_label(list: u32, offset: u32, label: u8) -
         .and_then(|(program, list)| program.label_offset(&Game, ListAddr(list), offset, label))
         // SAFETY: the caller's promise.
         .unwrap_or_else(|| unsafe { pdrt_game_chrai_go_to_label(list, offset, label) })
+}
+
+/// Hands a chr to the game's code, which may read or write any of it.
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_chr_find_by_id(from: Option<Chr>, id: i32) -> Option<Chr> {
+    lookup::find_chr(from, id).inspect(|&chr| background::hand_out(chr))
 }

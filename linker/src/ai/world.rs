@@ -6,12 +6,16 @@ use ai_vm::game::{Flow, Global, Interpreter, ListAddr, Position, Scripts, World}
 use ai_vm::{Known, Opcode};
 
 use super::chr::{Chr, Object};
+use super::lookup;
 use crate::layout::{Field, game_struct};
 
 game_struct! {
     pub struct Vars = g_vars {
         players: any,
         coopplayernum: i32,
+        lvupdate60: i32,
+        lvupdate240: i32,
+        autocutplaying: i8,
         chrdata: ptr,
         truck: ptr,
         heli: ptr,
@@ -50,7 +54,6 @@ unsafe extern "C" {
     fn pdrt_ai_has_eyespy(chr: Chr) -> bool;
     fn chrai_get_command_length(list: u32, offset: u32) -> u32;
     fn chr_add_target_to_bdlist(chr: Chr);
-    fn chr_find_by_id(from: Chr, id: i32) -> Option<Chr>;
     fn chr_get_pad_room(from: Chr, id: i32) -> i32;
     fn obj_find_by_tag_id(tag: i32) -> Option<Object>;
     fn prop_get_index_by_chr_id(from: Chr, id: i32) -> i32;
@@ -64,7 +67,7 @@ pub fn vars() -> Vars {
 }
 
 #[inline(always)]
-fn list_at(address: *mut u8) -> Option<ListAddr> {
+pub fn list_at(address: *mut u8) -> Option<ListAddr> {
     NonZeroU32::new(address as u32).map(ListAddr)
 }
 
@@ -87,14 +90,20 @@ pub fn lists() -> Option<impl Iterator<Item = ListAddr> + Clone> {
 pub struct Game;
 
 impl Game {
+    /// Tells handlers that the running script is no vehicle's.
+    #[inline(always)]
+    pub fn leave_vehicles(&self) {
+        vars().truck().set(core::ptr::null_mut());
+        vars().heli().set(core::ptr::null_mut());
+        vars().hovercar().set(core::ptr::null_mut());
+    }
+
     /// Makes `chr` the running chr. Returns whether it has a script.
     #[inline(always)]
     pub fn begin_run(&self, chr: Chr) -> bool {
         let (vars, list) = (vars(), chr.ailist().get());
         vars.chrdata().set(chr.address());
-        vars.truck().set(core::ptr::null_mut());
-        vars.heli().set(core::ptr::null_mut());
-        vars.hovercar().set(core::ptr::null_mut());
+        self.leave_vehicles();
         vars.ailist().set(list);
         vars.aioffset().set(chr.aioffset().get());
         if list.is_null() {
@@ -171,8 +180,7 @@ impl World for Game {
 
     #[inline(always)]
     fn find_chr(&self, from: Chr, id: u8) -> Option<Chr> {
-        // SAFETY: the game takes any id.
-        unsafe { chr_find_by_id(from, id.into()) }
+        lookup::find_chr(Some(from), id.into())
     }
 
     #[inline(always)]

@@ -49,8 +49,15 @@ enum Segment {
 #[serde(deny_unknown_fields)]
 struct FastPath {
     name: String,
-    id: u32,
+    id: Option<u32>,
+    #[serde(default)]
     stands_for: ByFile,
+    /// As `stands_for`, with every function that these can reach.
+    #[serde(default)]
+    with_callees: ByFile,
+    /// Globals that no new or changed code may mention.
+    #[serde(default)]
+    only_users_of: Vec<String>,
 }
 
 /// Lines to add around one line of one of the game's files.
