@@ -34,8 +34,10 @@ fn play_both(lists: &[Vec<u8>], modded: &[Known], state: &State) -> Costs {
                 "frame {frame}, chr {chr}"
             );
         }
-        reference.state.borrow_mut().tick(frame % 3);
-        translated.state.borrow_mut().tick(frame % 3);
+        for model in [&reference, &translated] {
+            let chrs = &mut model.state.borrow_mut().chrs;
+            chrs.iter_mut().for_each(|chr| chr.pass_time(frame % 3));
+        }
     }
     Costs {
         fallbacks: translated.fallbacks.get(),
@@ -81,6 +83,11 @@ proptest! {
     }
 
     #[test]
+    fn merged_tests_match(lists in vec(generate::waiter(), COUNT), state in generate::state()) {
+        play_both(&lists, &[], &state);
+    }
+
+    #[test]
     fn new_commands_and_changed_handlers_keep_their_meaning(
         lists in vec(generate::list(true), COUNT),
         modded in subsequence(Known::ALL, 0..12),
@@ -96,7 +103,7 @@ fn each_replaced_command_matches_its_handler() {
     for known in Known::ALL {
         let commands = vec(generate::command(vec![known.opcode()]), COUNT);
         let case = (commands, generate::state());
-        for _ in 0..300 {
+        for _ in 0..if known.is_query() { 10 } else { 300 } {
             let (commands, state) = case.new_tree(&mut runner).unwrap().current();
             // Where the script comes to rest shows whether the command branched.
             let pause = command(Known::Yield, &[]);

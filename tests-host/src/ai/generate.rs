@@ -22,6 +22,13 @@ fn operand() -> impl Strategy<Value = u8> {
     prop_oneof![10 => Just(0), 10 => 1..4u8, 2 => Just(CHR_SELF), 1 => any::<u8>()]
 }
 
+fn opcodes(wanted: fn(Known) -> bool) -> Vec<Opcode> {
+    let known = Known::ALL
+        .iter()
+        .filter(|&&known| known != Known::EndList && wanted(known));
+    known.map(|known| known.opcode()).collect()
+}
+
 /// One of these commands.
 pub fn command(opcodes: Vec<Opcode>) -> impl Strategy<Value = Vec<u8>> {
     (select(opcodes), vec(operand(), 8)).prop_map(|(opcode, operands)| {
@@ -35,7 +42,7 @@ pub fn command(opcodes: Vec<Opcode>) -> impl Strategy<Value = Vec<u8>> {
 
 /// A list of the game's commands and, if `with_mod`, a mod's.
 pub fn list(with_mod: bool) -> impl Strategy<Value = Vec<u8>> {
-    let known = Known::ALL.iter().map(|known| known.opcode()).collect();
+    let known = opcodes(|known| !known.is_query());
     let mut extras = vec![
         extra::SET_LIST,
         extra::FLIP_STAGE_FLAGS,
@@ -47,6 +54,7 @@ pub fn list(with_mod: bool) -> impl Strategy<Value = Vec<u8>> {
     }
     let any_command = prop_oneof![
         12 => command(known),
+        1 => command(opcodes(Known::is_query)),
         5 => command(vec![Known::Label.opcode()]),
         4 => command(vec![Known::Yield.opcode()]),
         3 => command(extras),
@@ -73,6 +81,64 @@ pub fn maze() -> impl Strategy<Value = Vec<u8>> {
         for (opcode, number) in commands {
             list.extend(encode(Known::Yield.opcode(), &[]));
             list.extend(encode(opcode, &[number]));
+        }
+        [list, encode(Opcode::END_LIST, &[])].concat()
+    })
+}
+
+/// A list shaped as background lists are: loops that wait for something, with actions between them.
+pub fn waiter() -> impl Strategy<Value = Vec<u8>> {
+    let flags = |known: Known| {
+        (1..4u8, 0..2u8).prop_map(move |(mask, set)| {
+            let operands = [0, 0, 0, mask, set, 0, 0];
+            encode(known.opcode(), &operands[..known.length().unwrap_or(2) - 2])
+        })
+    };
+    let timer = (
+        select(&[Known::IfTimerGreaterThan, Known::IfTimerLessThan][..]),
+        0..20u8,
+    )
+        .prop_map(|(known, ticks)| encode(known.opcode(), &[0, 0, ticks, 0]));
+    let polls = [
+        Known::IfObjectHealthy,
+        Known::IfChrDead,
+        Known::IfDoorState,
+        Known::IfChrActivatedObject,
+    ];
+    let test = prop_oneof![
+        3 => flags(Known::IfStageFlagEq),
+        1 => flags(Known::IfHasFlag),
+        3 => timer,
+        2 => command(polls.map(Known::opcode).to_vec()),
+    ];
+    let action = prop_oneof![
+        2 => flags(Known::SetStageFlag),
+        2 => flags(Known::UnsetStageFlag),
+        1 => flags(Known::SetFlag),
+        4 => command(vec![Known::RestartTimer.opcode(), Known::Random.opcode()]),
+        1 => command(vec![extra::SET_LIST]),
+    ];
+    let step = (
+        vec(action.clone(), 0..3),
+        vec(test, 0..3),
+        prop::option::weighted(0.2, action),
+    );
+    (vec(step, 1..5), any::<bool>()).prop_map(|(steps, repeats)| {
+        let mut list = encode(Known::Yield.opcode(), &[]);
+        for (number, (actions, tests, each_time)) in (0..).step_by(2).zip(steps) {
+            list.extend(actions.concat());
+            list.extend(encode(Known::Label.opcode(), &[number]));
+            list.extend(encode(Known::Yield.opcode(), &[]));
+            list.extend(each_time.unwrap_or_default());
+            for test in tests {
+                list.extend(&test[..test.len() - 1]);
+                list.push(number + 1);
+            }
+            list.extend(encode(Known::GoToFirst.opcode(), &[number]));
+            list.extend(encode(Known::Label.opcode(), &[number + 1]));
+        }
+        if repeats {
+            list.extend(encode(Known::GoToFirst.opcode(), &[0]));
         }
         [list, encode(Opcode::END_LIST, &[])].concat()
     })
@@ -117,6 +183,9 @@ fn chr() -> impl Strategy<Value = ChrState> {
                 near_miss,
                 flags: [flags0, flags1],
                 hidden,
+                age: 0,
+                announced: (0, false),
+                restless: false,
                 room: small[0],
                 target: small[1],
                 timer: small[2],

@@ -15,7 +15,7 @@ pub mod extra {
     /// Operands: a chr, and a list's index. An index past the last means no list.
     pub const SET_LIST: Opcode = Opcode(0x005);
     /// Operand: the stage flags to flip.
-    pub const FLIP_STAGE_FLAGS: Opcode = Opcode(0x0a1);
+    pub const FLIP_STAGE_FLAGS: Opcode = Opcode(0x0b0);
     /// Branches at random. Its label is last.
     pub const IF_LUCKY: Opcode = Opcode(0x035);
     /// Branches at random. Its label is first.
@@ -32,7 +32,7 @@ pub mod extra {
     /// The command's length, opcode included.
     pub fn length(opcode: Opcode) -> usize {
         match opcode {
-            Opcode::END_LIST | MOD_WAIT => 2,
+            MOD_WAIT => 2,
             FLIP_STAGE_FLAGS | IF_LUCKY | MOD_BECOME => 3,
             SET_LIST | IF_LUCKY_LABEL_FIRST | MOD_EITHER => 4,
             _ => 1,
@@ -68,6 +68,10 @@ impl Model<'_> {
         let next = offset + cmd.len() as u32;
         let go_to = |label| self.set_offset(self.find_label(list, offset, label));
         let me = self.running.get();
+        if opcode == extra::SET_LIST {
+            let chr = self.state.borrow().find_chr(me, cmd[2]);
+            chr.inspect(|&chr| self.look_up(chr));
+        }
         let state = &mut *self.state.borrow_mut();
         let known = Known::of(opcode);
         if known.is_some_and(|known| self.modded.contains(&known)) {
@@ -80,13 +84,13 @@ impl Model<'_> {
                 state.chrs[me].position = self.position();
                 return Flow::Stop;
             }
+            (Some(Known::EndList), _) => return Flow::Stop,
             (Some(Known::GoToFirst), _) => self.set_offset(self.find_label(list, 0, cmd[2])),
             (Some(known), _) => {
                 if holds(known, cmd, me, state) {
                     go_to(cmd[cmd.len() - 1]);
                 }
             }
-            (_, Opcode::END_LIST) => return Flow::Stop,
             (_, extra::SET_LIST) => {
                 let index = usize::from(cmd[3]);
                 let start = Position {
@@ -203,6 +207,9 @@ fn holds(known: Known, cmd: &[u8], me: usize, state: &mut State) -> bool {
         Known::Random => state.chrs[me].random = state.random() as u8,
         Known::SetFlag => chr.flags[usize::from(cmd[6] != 0)] |= number(2, 6),
         Known::UnsetFlag => chr.flags[usize::from(cmd[6] != 0)] &= !number(2, 6),
+        Known::SetStageFlag => state.stage_flags |= number(2, 6),
+        Known::UnsetStageFlag => state.stage_flags &= !number(2, 6),
+        Known::SetAction => chr.announced = (first, cmd[3] != 0),
         Known::RestartTimer => (chr.timer, chr.hidden) = (0, chr.hidden | TIMER_RUNNING),
         Known::SetTarget if number(3, 5) != 0 => _ = unmodelled(state),
         Known::SetTarget if chr.target != new_target => {
@@ -210,7 +217,10 @@ fn holds(known: Known, cmd: &[u8], me: usize, state: &mut State) -> bool {
         }
         Known::ToggleP1P2 if state.coop => _ = unmodelled(state),
         Known::SetTarget | Known::ToggleP1P2 | Known::Label | Known::Print => {}
-        Known::Yield | Known::GoToFirst => unreachable!("these move the position"),
+        _ => {
+            assert!(known.is_query(), "{known:?} has no handler in the model");
+            return state.alarm_timer == first.into();
+        }
     }
     false
 }

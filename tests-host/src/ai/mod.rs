@@ -8,8 +8,8 @@ mod view;
 use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
 
-use ai_vm::game::{ListAddr, Position};
-use ai_vm::{Finish, Known, Program, run_bytes};
+use ai_vm::game::{Background, ListAddr, Position};
+use ai_vm::{Finish, Known, Parking, Program, run_bytes};
 
 pub use self::handlers::extra;
 pub use self::state::{ChrState, ObjectState, State};
@@ -20,6 +20,11 @@ pub struct Model<'a> {
     /// Commands whose handlers a mod has changed: they also leave a mark in the log.
     modded: &'a [Known],
     program: Option<&'a Program<'a>>,
+    parking: Option<&'a Parking<'a>>,
+    frame_ticks: Cell<i32>,
+    hung: Cell<bool>,
+    /// How many chrs have had the game's own tick.
+    pub real_ticks: Cell<u32>,
     /// Everything that scripts can change.
     pub state: RefCell<State>,
     position: Cell<Position>,
@@ -34,6 +39,7 @@ pub struct Model<'a> {
     pub scans: Cell<u32>,
 }
 
+const FUEL: u32 = 2_000;
 const LIST_SPACING: u32 = 0x2_0000;
 
 /// The address of the list with this index.
@@ -48,6 +54,10 @@ impl<'a> Model<'a> {
             lists,
             modded,
             program: None,
+            parking: None,
+            frame_ticks: Cell::new(0),
+            hung: Cell::new(false),
+            real_ticks: Cell::new(0),
             state: RefCell::new(state),
             position: Cell::new(Position {
                 list: None,
@@ -78,11 +88,45 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// The same game, with its chrs under `parking`.
+    pub fn with_parking(self, parking: &'a Parking<'a>) -> Self {
+        Self {
+            parking: Some(parking),
+            ..self
+        }
+    }
+
+    /// Ticks every chr as a background chr. Returns false if a script didn't stop by itself.
+    pub fn run_frame(&self, ticks: u8) -> bool {
+        self.frame_ticks.set(ticks.into());
+        match self.parking.zip(self.program) {
+            // SAFETY: a model has one program.
+            Some((parking, program)) => unsafe { parking.tick(program, self, ticks.into()) },
+            None => (0..generate::COUNT).for_each(|index| self.tick(self.chr(index))),
+        }
+        !self.hung.get()
+    }
+
+    /// What the game's code does before it touches a chr.
+    pub fn look_up(&self, index: usize) {
+        self.parking
+            .inspect(|parking| parking.hand_out(self, index));
+    }
+
+    /// The state, with the time that parked chrs are owed.
+    pub fn settled_state(&self) -> State {
+        let mut state = self.state.borrow().clone();
+        for (index, chr) in state.chrs.iter_mut().enumerate() {
+            chr.pass_time(self.parking.map_or(0, |parking| parking.owed(index).0));
+        }
+        state
+    }
+
     /// Runs one chr's script once. Returns false if it didn't stop by itself.
     pub fn run_chr(&self, index: usize) -> bool {
         self.running.set(index);
         self.position.set(self.state.borrow().chrs[index].position);
-        self.fuel.set(2_000);
+        self.fuel.set(FUEL);
         let finish = self
             .program
             .map(|program| program.run(self, self.chr(index)));

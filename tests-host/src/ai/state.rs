@@ -18,6 +18,12 @@ pub struct ChrState {
     pub flags: [u32; 2],
     pub hidden: u32,
     pub timer: i32,
+    /// Stands for the timers that always count.
+    pub age: i32,
+    /// The action and whether orders were kept, as last announced.
+    pub announced: (u8, bool),
+    /// Whether something other than its script needs ticking.
+    pub restless: bool,
     pub near_miss: bool,
     pub alertness: u8,
     pub arghs: i8,
@@ -54,18 +60,17 @@ pub const CHR_SELF: u8 = 0xfd;
 /// The hidden flag that lets a chr's timer run.
 pub const TIMER_RUNNING: u32 = 1 << 6;
 
-impl State {
+impl ChrState {
     /// Lets time pass.
-    pub fn tick(&mut self, ticks: i32) {
-        for chr in self
-            .chrs
-            .iter_mut()
-            .filter(|chr| chr.hidden & TIMER_RUNNING != 0)
-        {
-            chr.timer += ticks;
+    pub fn pass_time(&mut self, ticks: i32) {
+        self.age += ticks;
+        if self.hidden & TIMER_RUNNING != 0 {
+            self.timer += ticks;
         }
     }
+}
 
+impl State {
     pub(super) fn random(&mut self) -> u32 {
         self.rng = self.rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         self.rng >> 8

@@ -3,7 +3,8 @@
 use std::cell::{Ref, RefMut};
 
 use ai_vm::game::{
-    self, Action, Bank, Body, Flow, Global, Interpreter, ListAddr, Position, Scripts, Stat, World,
+    self, Action, Background, Bank, Body, Flow, Global, Interpreter, ListAddr, Position, Scripts,
+    Stat, World,
 };
 use ai_vm::timer::Ticks60;
 use ai_vm::{Known, Opcode};
@@ -85,6 +86,12 @@ impl game::Chr for Chr {
     }
     fn timer(self) -> Ticks60 {
         Ticks60(self.get().timer)
+    }
+    fn timer_runs(self) -> bool {
+        self.get().hidden & TIMER_RUNNING != 0
+    }
+    fn announce_action(self, action: u8, keep_orders: bool) {
+        self.get_mut().announced = (action, keep_orders);
     }
     fn restart_timer(self) {
         self.get_mut().timer = 0;
@@ -210,5 +217,35 @@ impl World for Model<'_> {
     }
     fn random(&self) -> u32 {
         self.state.borrow_mut().random()
+    }
+}
+
+impl Background for Model<'_> {
+    fn background_chr(&self, index: usize) -> Chr {
+        self.chr(index)
+    }
+    fn tick(&self, chr: Chr) {
+        self.real_ticks.update(|count| count + 1);
+        if self.frame_ticks.get() > 0 {
+            chr.get_mut().pass_time(self.frame_ticks.get());
+            if std::mem::take(&mut chr.get_mut().restless) {
+                self.state.borrow_mut().random();
+            }
+            self.hung.set(self.hung.get() || !self.run_chr(chr.index));
+        }
+    }
+    fn resting_position(&self, chr: Chr) -> Option<Position> {
+        (!chr.get().restless).then(|| chr.get().position)
+    }
+    fn enter(&self, chr: Chr, list: ListAddr) {
+        self.running.set(chr.index);
+        self.fuel.set(super::FUEL);
+        self.position.set(Position {
+            list: Some(list),
+            offset: 0,
+        });
+    }
+    fn pass_time(&self, chr: Chr, ticks: Ticks60) {
+        chr.get_mut().pass_time(ticks.0);
     }
 }
