@@ -167,3 +167,27 @@ fn a_list_named_twice_is_translated_once_and_refused_memory_gives_no_program() {
         "one for the list's start and one for its yield"
     );
 }
+
+#[test]
+fn tests_with_a_label_between_them_stay_apart() {
+    let list = [
+        command(Known::GoToNext, &[1]),
+        command(Known::IfStageFlagEq, &[0, 0, 0, 1, 1, 2]),
+        command(Known::Label, &[1]),
+        command(Known::IfStageFlagEq, &[0, 0, 0, 2, 1, 2]),
+        command(Known::Yield, &[]),
+        command(Known::Label, &[2]),
+        command(Known::Yield, &[]),
+        encode(Opcode::END_LIST, &[]),
+    ];
+    for stage_flags in 0..4 {
+        play_both(
+            &vec![list.concat(); COUNT],
+            &[],
+            &State {
+                stage_flags,
+                ..some_state()
+            },
+        );
+    }
+}
