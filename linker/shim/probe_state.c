@@ -176,12 +176,20 @@ static void read_script(const char *entity, struct chrdata *chr)
 	}
 }
 
+/* Adds the time that a parked chr is owed. The chr itself stays behind, as it would with no probe. */
+void pdrt_ai_catch_up(s32 index, struct chrdata *copy);
+
 static void read_chrs(void)
 {
 	s32 i;
 
 	for (i = 0; i < g_NumBgChrs; i++) {
-		read_script("background chr", &g_BgChrs[i]);
+		struct chrdata copy = g_BgChrs[i];
+
+#if PDRT_HAS_AI
+		pdrt_ai_catch_up(i, &copy);
+#endif
+		read_script("background chr", &copy);
 	}
 
 	for (i = 0; i < g_NumChrSlots; i++) {

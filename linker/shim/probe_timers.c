@@ -16,11 +16,11 @@ struct script_timers {
 
 	u32 in_script;
 	u32 interrupts;
-	struct chrdata *first_background;
 	struct chrdata *last_background;
 };
 
 void pdrt_next_chrai_execute(void *entity, s32 proptype);
+bool pdrt_next_debug_dangerous_props(void);
 void pdrt_next_chra_tick(struct chrdata *chr);
 void pdrt_next_bg_load_room(s32 room);
 u32 pdrt_next_bg_inflate(u8 *source, u8 *target, u32 length);
@@ -82,24 +82,31 @@ void pdrt_probe_chrai_execute(void *entity, s32 proptype)
 	}
 }
 
-static __attribute__((noinline)) void time_background_edge(struct chrdata *chr)
+/*
+ * The background lists' loop lasts from this call, which comes just before it, to the end of the
+ * last background chr's tick. Every build makes both, however many of the other ticks it skips.
+ */
+bool pdrt_probe_debug_dangerous_props(void)
 {
-	if (!pdrt_script_timers.in_script) {
+	bool enabled = pdrt_next_debug_dangerous_props();
+
+	if (pdrt_script_timers.last_background) {
 		enter_script(&pdrt_script_timers);
 	}
 
-	pdrt_next_chra_tick(chr);
-
-	if (chr == pdrt_script_timers.last_background) {
-		leave_script(&pdrt_script_timers);
-	}
+	return enabled;
 }
 
-/* The background lists' loop lasts from the tick of the first background chr to that of the last. */
+static __attribute__((noinline)) void end_background(struct chrdata *chr)
+{
+	pdrt_next_chra_tick(chr);
+	leave_script(&pdrt_script_timers);
+}
+
 void pdrt_probe_chra_tick(struct chrdata *chr)
 {
-	if (chr == pdrt_script_timers.first_background || chr == pdrt_script_timers.last_background) {
-		time_background_edge(chr);
+	if (chr == pdrt_script_timers.last_background) {
+		end_background(chr);
 	} else {
 		pdrt_next_chra_tick(chr);
 	}
@@ -256,7 +263,6 @@ void pdrt_timers_begin_frame(void)
 
 	bzero(&totals, sizeof(totals));
 	timers->script_time = timers->query_time = 0;
-	timers->first_background = g_BgChrs;
 	timers->last_background = g_NumBgChrs > 0 ? &g_BgChrs[g_NumBgChrs - 1] : NULL;
 	tick_start = probe_now();
 }
