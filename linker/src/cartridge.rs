@@ -97,11 +97,10 @@ impl Reader {
     }
 
     fn receive(&self, block: i32) {
-        // SAFETY: `start` has made the queue, and libultra accepts null for the message.
-        if self.busy.get()
-            && unsafe { osRecvMesg(self.queue.get(), core::ptr::null_mut(), block) } == 0
-        {
-            self.busy.set(false);
+        if self.busy.get() {
+            // SAFETY: `start` has made the queue, and libultra accepts null for the message.
+            let empty = unsafe { osRecvMesg(self.queue.get(), core::ptr::null_mut(), block) };
+            self.busy.set(empty != 0);
         }
     }
 }
