@@ -2,6 +2,7 @@
 #include "probe.h"
 #include "game/bondgun.h"
 #include "game/bondmove.h"
+#include "game/chr.h"
 #include "game/chraction.h"
 #include "game/inv.h"
 #include "game/options.h"
@@ -25,13 +26,20 @@
 #define LINK_INWARDS    0x8000
 #define PLAYER_RADIUS   30
 #define MAX_PAD_HEIGHT  400
+#define WORLD_LIMIT     100000
 #define ANGLE_TO_DEGREES (360.0f / 65536)
 
 static u32 frames;
 
+/* A chr that has lost its floor is at a height of -2^32, and converting that would trap. */
+static s32 to_units(f32 value)
+{
+	return value < -WORLD_LIMIT ? -WORLD_LIMIT : value > WORLD_LIMIT ? WORLD_LIMIT : (s32)value;
+}
+
 static struct probe_point to_point(const struct coord *position)
 {
-	return (struct probe_point) { position->x, position->y, position->z };
+	return (struct probe_point) { to_units(position->x), to_units(position->y), to_units(position->z) };
 }
 
 static void read_waypoint(u32 number, struct pad *pad, RoomNum rooms[2])
@@ -178,6 +186,14 @@ static bool is_attacking(struct chrdata *chr)
 	return chr->aibot && chr->aibot->targetinsight;
 }
 
+/* Guards also shoot at each other, at targets and at walls, far from any player. */
+static bool is_attacking_player(struct chrdata *chr)
+{
+	return is_attacking(chr)
+		&& chr_get_target_prop(chr) == g_Vars.currentplayer->prop
+		&& pdrt_world_can_see(chr->prop - g_Vars.props);
+}
+
 static u32 gun_bit(u32 weapon)
 {
 	return weapon >= FIRST_GUN && weapon <= LAST_GUN ? 1 << weapon : 0;
@@ -201,7 +217,7 @@ static bool find_enemies(struct probe_surroundings *around, u32 *arsenal)
 			continue;
 		}
 
-		attacked |= is_attacking(chr);
+		attacked = attacked || is_attacking_player(chr);
 
 		if (chr->weapons_held[HAND_RIGHT]) {
 			*arsenal |= gun_bit(chr->weapons_held[HAND_RIGHT]->weapon->weaponnum);
@@ -234,7 +250,7 @@ static u32 steer_current_player(s32 pad)
 	struct probe_surroundings around = { enemies, 0, doors, 0 };
 	struct probe_orders orders;
 	struct probe_body body = {
-		.feet = { player->prop->pos.x, player->vv_manground, player->prop->pos.z },
+		.feet = { to_units(player->prop->pos.x), to_units(player->vv_manground), to_units(player->prop->pos.z) },
 		.eyes = to_point(&player->prop->pos),
 		.yaw = (s32)(player->vv_theta / ANGLE_TO_DEGREES),
 		.pitch = (s32)(player->vv_verta / ANGLE_TO_DEGREES),
@@ -284,7 +300,7 @@ u32 pdrt_players_steer(void)
 		set_current_player_num(i);
 		player->invincible = true;
 
-		if (have_control && !player->isdead) {
+		if (have_control && !player->isdead && g_PlayersWithControl[i]) {
 			flags |= steer_current_player(pad);
 		} else {
 			/* Tapping the trigger skips a cutscene, and starts a new life. */

@@ -2,6 +2,7 @@
 //!
 //! A tour always heads for the closest room that it has not seen. When too little of the run has
 //! been combat, it heads for the closest room with an enemy instead, and stands to fight.
+//! When it has seen too few rooms, it hurries.
 
 mod gunner;
 #[cfg(test)]
@@ -19,6 +20,11 @@ pub const MAX_PLAYERS: usize = 4;
 
 /// The pilot looks for a fight while fewer than one frame in this many has been combat.
 const FRAMES_PER_COMBAT_FRAME: u32 = 6;
+/// Units a frame. A player runs at about 20, too slowly to see a big stage in a short run.
+const SPEED: i32 = 32;
+/// The speed while the tour is behind the pace that would see every room in `FRAMES_PER_LAP`.
+const HURRIED_SPEED: i32 = 72;
+const FRAMES_PER_LAP: u32 = 4000;
 /// How far the view turns in a frame.
 const TURN_RATE: Angle = Angle::degrees(24);
 
@@ -105,7 +111,7 @@ struct Tour {
     visited: Rooms,
     /// Rooms that this lap has entered or given up on.
     toured: Rooms,
-    /// Rooms where the present hunt has looked for an enemy.
+    /// Rooms where this lap has looked for an enemy.
     hunted: Rooms,
 }
 
@@ -197,12 +203,24 @@ impl Pilots {
         let wants_fight = self.combat_frames * FRAMES_PER_COMBAT_FRAME < self.frames;
         tour.visited.insert(body.room);
         tour.toured.insert(body.room);
+        if wants_fight {
+            tour.hunted.insert(body.room);
+        }
 
         let target = gunner.watch(body, world);
-        let stands = wants_fight && target.is_some();
+        let rooms = map.rooms();
+        let lap_done = tour.visited.count_shared(rooms) * FRAMES_PER_LAP;
+        let speed = if wants_fight && target.is_some() {
+            0
+        } else if lap_done < rooms.count_shared(rooms) * self.frames && self.frames < FRAMES_PER_LAP
+        {
+            HURRIED_SPEED
+        } else {
+            SPEED
+        };
         let seed = scramble(self.seed, player as u32);
         let quarry = if wants_fight { world.enemies() } else { &[] };
-        let Step { stride, ahead } = walker.step(map, body, world, stands, |from| {
+        let Step { stride, ahead } = walker.step(map, body, world, speed, |from| {
             tour.toured.insert(map.room(from));
             if wants_fight {
                 tour.hunted.insert(map.room(from));

@@ -89,7 +89,7 @@ bitflags! {
     pub struct FrameFlags: u32 {
         /// The player was in control from start to end.
         const GAMEPLAY = 1;
-        /// An enemy was attacking.
+        /// An enemy was attacking a player in its sight.
         const ATTACKED = 2;
         /// A player was shooting at an enemy in sight.
         const SHOOTING = 4;

@@ -2,6 +2,8 @@
 
 mod costs;
 mod report;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;

@@ -13,7 +13,7 @@ pub struct Coverage {
     /// Whether the mission ended before the frames asked for were played.
     pub mission_ended: bool,
     pub combat_frames: usize,
-    /// The combat frames on which an enemy was attacking.
+    /// The combat frames on which an enemy was attacking a player.
     pub attacked_frames: usize,
     /// What is known only of a run that reached its end.
     #[serde(flatten)]

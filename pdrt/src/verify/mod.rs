@@ -5,6 +5,8 @@
 
 mod compare;
 mod report;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;

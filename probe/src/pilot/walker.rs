@@ -4,8 +4,8 @@ use super::{Body, World};
 use crate::geometry::Point;
 use crate::map::{Map, Route, WaypointId};
 
-/// Units a frame: about twice a player's run, so that 100 seconds cover a stage.
-pub(super) const SPEED: i32 = 40;
+/// Coming this much closer to a waypoint is progress.
+const PROGRESS: i32 = 10;
 /// A waypoint counts as reached this close, and within `STOREY` of its height.
 const REACH: i32 = 45;
 const STOREY: i32 = 150;
@@ -51,14 +51,14 @@ impl Walker {
         }
     }
 
-    /// Walks on, unless told that it `stands`. `plan` gives the way on from each waypoint reached,
+    /// Walks on by up to `speed`. `plan` gives the way on from each waypoint reached,
     /// or a waypoint to teleport to.
     pub fn step(
         &mut self,
         map: &Map,
         body: &Body,
         world: &impl World,
-        stands: bool,
+        speed: i32,
         plan: impl FnOnce(WaypointId) -> Result<Route, Option<WaypointId>>,
     ) -> Step {
         let moved = self.was_at.replace(body.feet).map(|at| body.feet - at);
@@ -104,10 +104,10 @@ impl Walker {
         }
 
         let ahead = offset.level();
-        let stride = if stands {
+        let stride = if speed == 0 {
             Point::ZERO
         } else {
-            self.stride(offset)
+            self.stride(offset, speed)
         };
         Step { stride, ahead }
     }
@@ -127,11 +127,11 @@ impl Walker {
     }
 
     /// Straight for the waypoint while that gets closer, and otherwise to one side, then the other.
-    fn stride(&mut self, offset: Point) -> Point {
+    fn stride(&mut self, offset: Point, speed: i32) -> Point {
         let distance = offset.length();
         if self
             .closest
-            .is_none_or(|closest| distance < closest - SPEED / 4)
+            .is_none_or(|closest| distance < closest - PROGRESS)
         {
             self.closest = Some(distance);
             self.frames_stuck = 0;
@@ -139,11 +139,11 @@ impl Walker {
             self.frames_stuck += 1;
         }
 
-        let straight = offset.level().at_most(SPEED);
+        let straight = offset.level().at_most(speed);
         let aside = Point::new(straight.z, 0, -straight.x);
         match self.frames_stuck.checked_sub(SIDESTEP_AFTER) {
-            Some(0..2) => (straight + aside + aside).at_most(SPEED),
-            Some(4..8) => (straight - aside - aside).at_most(SPEED),
+            Some(0..2) => (straight + aside + aside).at_most(speed),
+            Some(4..8) => (straight - aside - aside).at_most(speed),
             _ => straight,
         }
     }
