@@ -12,6 +12,12 @@
 /* Keep the stage's weapons, hands and casings in memory, so that switching doesn't either. */
 #define PDRT_WEAPONS 1
 
+/* Find loaded textures through an index, and make their smaller levels with a faster search. */
+#define PDRT_TEXTURES 1
+
+/* Find the rooms of pads, cover and waypoints through an index at stage load. */
+#define PDRT_PADS 1
+
 /* Run the whole game from physical memory, with no paging. This needs an Expansion Pak. */
 #define PDRT_PHYSICAL 1
 

@@ -14,6 +14,8 @@ mod cartridge;
 mod layout;
 #[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
 mod memory;
+#[cfg(feature = "pads")]
+mod pads;
 mod panic;
 #[cfg(feature = "physical")]
 mod physical;
@@ -23,5 +25,7 @@ mod probe;
 mod rooms;
 #[cfg(feature = "core")]
 mod stage;
+#[cfg(feature = "textures")]
+mod textures;
 #[cfg(feature = "weapons")]
 mod weapons;

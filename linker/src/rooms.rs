@@ -1,14 +1,14 @@
 //! The room cache's hooks.
 //!
 //! Loading and unloading are the cache's. The others matter only while a room is being built, when
-//! they turn the game's loader away from mema and the texture animator, and find its textures.
+//! they turn the game's loader away from mema and the texture animator, and budget its textures.
 
 mod game;
 
 use core::cell::Cell;
 use core::ptr::NonNull;
 
-use room_loader::rooms::{Build, RoomCache, RoomId, RoomSlot, TextureIndex, TextureSlot};
+use room_loader::rooms::{Build, RoomCache, RoomId, RoomSlot};
 use room_loader::{Address, Bytes, Lookup};
 
 use self::game::{AnimatorCall, Bg};
@@ -22,8 +22,6 @@ unsafe impl<T> Sync for MainThread<T> {}
 
 static CACHE: MainThread<RoomCache<'static>> = MainThread(Cell::new(None));
 static BUILD: MainThread<NonNull<Build>> = MainThread(Cell::new(None));
-/// Set for the whole preload, in which every search is of the stage's shared pool.
-static TEXTURES: MainThread<TextureIndex<'static>> = MainThread(Cell::new(None));
 
 unsafe extern "C" {
     fn pdrt_game_bg_load_room(room: i32);
@@ -33,7 +31,7 @@ unsafe extern "C" {
     safe fn pdrt_game_dyntex_set_current_type(kind: i16);
     fn pdrt_game_dyntex_add_vertex(offset: u32);
     fn pdrt_game_tex_load_from_texture_num(texture: u32, pool: Address);
-    fn pdrt_game_tex_find_in_pool(texture: u32, pool: Address) -> Address;
+    fn tex_find_in_pool(texture: u32, pool: Address) -> Address;
 }
 
 /// Runs `job` if a room is being built.
@@ -60,12 +58,7 @@ extern "C" fn pdrt_rooms_stage_begin() {
     // SAFETY: the table is reached only through `CACHE`, which the stage's end clears.
     if let Some(slots) = unsafe { memory::table(Bg::room_count(), RoomSlot::default) } {
         let cache = RoomCache::new(slots, &Bg);
-        // SAFETY: this table is used only within this call.
-        let textures = unsafe { memory::table(TextureIndex::SLOTS as u16, TextureSlot::default) };
-        let textures = textures.and_then(|slots| slots.try_into().ok());
-        TEXTURES.0.set(textures.map(TextureIndex));
         cache.preload(&mut Bg, &mut StageArena);
-        TEXTURES.0.set(None);
         CACHE.0.set(Some(cache));
     }
 }
@@ -129,23 +122,11 @@ unsafe extern "C" fn pdrt_dyntex_add_vertex(offset: u32) {
 unsafe extern "C" fn pdrt_tex_load_from_texture_num(texture: u32, pool: Address) {
     let admit = |build: &mut Build| {
         // SAFETY: the game has passed this pool to a function that starts with the same search.
-        let in_memory = unsafe { pdrt_tex_find_in_pool(texture, pool) }.0 != 0;
+        let in_memory = unsafe { tex_find_in_pool(texture, pool) }.0 != 0;
         !in_memory && build.admit_texture(&mut StageArena)
     };
     if with_build(admit).unwrap_or(true) {
         // SAFETY: the game's own call.
         unsafe { pdrt_game_tex_load_from_texture_num(texture, pool) }
     }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn pdrt_tex_find_in_pool(texture: u32, pool: Address) -> Address {
-    // SAFETY: the game's own call.
-    let search = || unsafe { pdrt_game_tex_find_in_pool(texture, pool) };
-    let Some(mut index) = TEXTURES.0.take() else {
-        return search();
-    };
-    let place = index.find(texture, search);
-    TEXTURES.0.set(Some(index));
-    place
 }

@@ -6,12 +6,10 @@
 
 mod build;
 mod order;
-mod texture_index;
 
 use core::cell::Cell;
 
 pub use build::Build;
-pub use texture_index::{TextureIndex, TextureSlot};
 
 use crate::{Address, Bytes, Lender, Loan, Lookup, Span};
 

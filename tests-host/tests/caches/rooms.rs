@@ -2,7 +2,7 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use room_loader::rooms::{Environment, RoomCache, RoomId, RoomSlot, TextureIndex, TextureSlot};
+use room_loader::rooms::{Environment, RoomCache, RoomId, RoomSlot};
 use room_loader::{Address, Bytes, Lookup};
 
 use crate::heap::{ALIGNMENT_LOSS, ModelHeap};
@@ -164,18 +164,6 @@ fn a_tight_budget_goes_to_the_rooms_nearest_the_props() {
         (1..ROOMS).filter(is_hit).collect::<Vec<_>>(),
         [5, 6, 7, 8, 9]
     );
-}
-
-#[test]
-fn the_texture_index_searches_only_for_what_it_does_not_hold() {
-    let mut slots = [TextureSlot::default(); TextureIndex::SLOTS];
-    let mut index = TextureIndex(&mut slots);
-    let rival = 5 + TextureIndex::SLOTS as u32;
-    assert_eq!(index.find(5, || Address(0)), Address(0));
-    assert_eq!(index.find(5, || Address(80)), Address(80));
-    assert_eq!(index.find(5, || unreachable!()), Address(80));
-    assert_eq!(index.find(rival, || Address(96)), Address(96));
-    assert_eq!(index.find(5, || Address(80)), Address(80));
 }
 
 #[test]

@@ -1,0 +1,106 @@
+//! Makes the smaller levels of a paletted texture.
+//!
+//! Each texel of a level is the palette's nearest entry to the mean of four in the level above. The
+//! game measures the distance to every entry, for every texel.
+
+use crate::palette::Palette;
+
+/// How many bits a texel has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// Two texels a byte, the left one high.
+    Four,
+    /// One texel a byte.
+    Eight,
+}
+
+/// The size of one level, in texels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Level {
+    /// Its width.
+    pub width: usize,
+    /// Its height.
+    pub height: usize,
+    /// The size of a texel.
+    pub depth: Depth,
+}
+
+impl Level {
+    /// The next level.
+    pub fn halved(self) -> Self {
+        Self {
+            width: self.width.div_ceil(2),
+            height: self.height.div_ceil(2),
+            ..self
+        }
+    }
+
+    /// The bytes from one row to the next: whole words of texture memory.
+    pub fn stride(self) -> usize {
+        match self.depth {
+            Depth::Four => self.width.div_ceil(16) * 8,
+            Depth::Eight => self.width.div_ceil(8) * 8,
+        }
+    }
+
+    /// The bytes of all its rows.
+    pub fn bytes(self) -> usize {
+        self.stride() * self.height
+    }
+}
+
+/// Remembers what it has learnt of the last palette.
+pub struct Shrinker(Palette);
+
+impl Shrinker {
+    /// One that has seen no palette.
+    pub const NEW: Self = Self(Palette::EMPTY);
+
+    /// Writes the level after `level`, which is in `source`. The padding at the end of a row is left
+    /// alone: the game fills it from the padding above, which nothing has set.
+    pub fn shrink(&mut self, rgba16: &[u16], level: Level, source: &[u8], target: &mut [u8]) {
+        let stride = level.stride();
+        if stride == 0 {
+            return;
+        }
+        self.0.set(rgba16);
+        let rows = target.chunks_exact_mut(level.halved().stride());
+        for (pair, row) in source.chunks(2 * stride).zip(rows) {
+            // An odd last row counts twice, and so does an odd last column.
+            let (upper, lower) = (&pair[..stride], &pair[pair.len() - stride..]);
+            match level.depth {
+                Depth::Four => self.nibbles(level.width, upper, lower, row),
+                Depth::Eight => self.bytes(level.width, upper, lower, row),
+            }
+        }
+    }
+
+    fn nibbles(&mut self, width: usize, upper: &[u8], lower: &[u8], row: &mut [u8]) {
+        let pairs = upper.iter().zip(lower).take(width.div_ceil(2));
+        for (x, (&upper, &lower)) in pairs.enumerate() {
+            let right = if x == width / 2 { 4 } else { 0 };
+            let texel = self.0.blend([
+                upper >> 4,
+                upper >> right & 15,
+                lower >> 4,
+                lower >> right & 15,
+            ]);
+            let byte = &mut row[x / 2];
+            *byte = if x % 2 == 0 {
+                texel << 4
+            } else {
+                *byte | texel
+            };
+        }
+    }
+
+    fn bytes(&mut self, width: usize, upper: &[u8], lower: &[u8], row: &mut [u8]) {
+        let pairs = upper[..width].chunks(2).zip(lower[..width].chunks(2));
+        for ((upper, lower), texel) in pairs.zip(row) {
+            let right = upper.len() - 1;
+            *texel = self
+                .0
+                .blend([upper[0], upper[right], lower[0], lower[right]]);
+        }
+    }
+}
