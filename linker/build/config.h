@@ -12,6 +12,12 @@
 /* Keep the stage's weapons, hands and casings in memory, so that switching doesn't either. */
 #define PDRT_WEAPONS 1
 
+/*
+ * Raise a cached gun as soon as the last one is down, without the frames that loading it took.
+ * This changes gameplay, so `pdrt verify` reports a difference at the first switch.
+ */
+#define PDRT_QUICK_SWITCH 0
+
 /* Find loaded textures through an index, and make their smaller levels with a faster search. */
 #define PDRT_TEXTURES 1
 

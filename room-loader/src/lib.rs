@@ -18,7 +18,6 @@ macro_rules! log {
 }
 
 mod arena;
-#[cfg(feature = "inflate")]
 pub mod inflate;
 mod ledger;
 mod memory;

@@ -105,6 +105,9 @@ pub trait Lender {
     /// Closes the workspace and keeps nothing.
     fn discard(&mut self);
 
+    /// PROVISIONAL
+    fn trim(&mut self, _: Loan, _: Bytes) {}
+
     /// Holds a block in place until as many calls of [`Self::unpin`]. False if the game has taken
     /// it back.
     fn pin(&mut self, loan: Loan) -> bool;

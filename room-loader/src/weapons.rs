@@ -4,15 +4,19 @@
 //! So the steps are gameplay, and a hit takes them all, with no work in them. It also takes the
 //! model's share of gunmem, so that what the game puts there next lands where it always did.
 
+mod job;
+pub mod model_file;
 mod wanted;
 
-use heapless::{LinearMap, Vec};
+use heapless::{Deque, LinearMap, Vec};
+use job::{Job, Outcome, Plan};
+pub use job::{Packed, Workshop};
 pub use wanted::{Source, Stage, WeaponNum, wanted_files};
 
 use crate::{Address, Bytes, Lender, Loan, Lookup, Span};
 
 /// The most models that a stage caches.
-pub const MAX_FILES: usize = 64;
+pub const MAX_FILES: usize = 80;
 
 /// A gun, hands and a casing for each of four players.
 const MAX_HOLDERS: usize = 12;
@@ -21,12 +25,8 @@ const MAX_HOLDERS: usize = 12;
 const MODEL_START: Bytes = Bytes(16);
 const MODEL_END: Bytes = Bytes(64);
 
-/// The loader keeps this much after a model's file, for its display lists to grow into.
-const GROWTH: Bytes = Bytes(0xe00);
-
-/// The game draws garbage for a texture when its pool is nearly full. With this much more than
-/// gunmem, a model that fits in gunmem never comes near that.
-const POOL_MARGIN: Bytes = Bytes(8 * 1024);
+/// What the background inflates in a frame.
+const SLICE: Bytes = Bytes(2 * 1024);
 
 /// A file's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,24 +82,12 @@ pub struct Model<F> {
     pub span: Span,
     /// The length of its list of textures.
     pub textures: u32,
-    /// What the loader left in the game's table of files.
-    pub file_info: F,
+    /// What else a fresh load leaves.
+    pub traces: F,
 }
 
-/// The game's side of loading a model, for the current player.
-pub trait Game {
-    /// An entry of the game's table of files.
-    type FileInfo: Copy;
-
-    /// The size of a player's gunmem.
-    fn gunmem_size(&self) -> Bytes;
-
-    /// The size that the file's header gives, or zero if it has none.
-    fn inflated_size(&mut self, file: FileNum) -> Bytes;
-
-    /// Runs all of the game's steps with `workspace` as gunmem, leaving no other trace.
-    fn build(&mut self, file: FileNum, workspace: Span) -> Model<Self::FileInfo>;
-
+/// The current player's loader.
+pub trait Game: Workshop {
     /// The load in progress.
     fn request(&self) -> Request;
 
@@ -112,8 +100,8 @@ pub trait Game {
     /// Sets the unused part of gunmem.
     fn set_gunmem(&mut self, unused: Span);
 
-    /// Sets the file's entry in the game's table.
-    fn set_file_info(&mut self, file: FileNum, info: Self::FileInfo);
+    /// Leaves the game and the model as the loader's last step does.
+    fn restore(&mut self, file: FileNum, model: Model<Self::Traces>);
 }
 
 #[derive(Clone, Copy)]
@@ -129,6 +117,11 @@ pub struct WeaponCache<F> {
     /// The model that each holder points to. It stays pinned until the holder's next load, which is
     /// when the game would overwrite its own copy.
     held: LinearMap<Address, Cached<F>, MAX_HOLDERS>,
+    /// Every file that has been tried or queued. None is tried twice.
+    known: Vec<FileNum, MAX_FILES>,
+    queue: Deque<FileNum, MAX_FILES>,
+    /// The model being built in the background, in a pinned block.
+    job: Option<(Job, Loan)>,
 }
 
 impl<F> Default for WeaponCache<F> {
@@ -136,24 +129,95 @@ impl<F> Default for WeaponCache<F> {
         Self {
             models: Vec::new(),
             held: LinearMap::new(),
+            known: Vec::new(),
+            queue: Deque::new(),
+            job: None,
         }
     }
 }
 
 impl<F: Copy> WeaponCache<F> {
-    /// Caches the model if the budget has room for it, and says whether it did.
+    /// Caches the model now, if its file is sound and the budget has room for it.
     pub fn preload(
         &mut self,
         file: FileNum,
-        game: &mut impl Game<FileInfo = F>,
+        shop: &mut impl Workshop<Traces = F>,
         memory: &mut impl Lender,
-    ) -> bool {
-        !self.models.is_full()
-            && build(file, game, memory).is_some_and(|cached| self.models.push(cached).is_ok())
+    ) {
+        let Some(plan) = self.is_new(file).then(|| Plan::new(file, shop)).flatten() else {
+            return;
+        };
+        let Some(start) = open(plan, memory) else {
+            return;
+        };
+        let mut job = Job::new(plan, start, shop);
+        let model = loop {
+            match job.work(shop, Bytes(u32::MAX)) {
+                Outcome::Working => {}
+                Outcome::Waiting => shop.wait(),
+                Outcome::Built(model) => break model,
+                Outcome::Refused => return memory.discard(),
+            }
+        };
+        if let Some(loan) = memory.keep(model.span.len) {
+            self.add(Cached { file, loan, model });
+        }
+    }
+
+    /// Queues the model for [`Self::work`], unless it has had its turn.
+    pub fn want(&mut self, file: FileNum) {
+        if self.is_new(file) {
+            log!("gun file {=u16} is queued", file.0);
+            // The queue holds as many as can be new.
+            let _ = self.queue.push_back(file);
+        }
+    }
+
+    /// Does one frame's share of the queue's work.
+    pub fn work(&mut self, shop: &mut impl Workshop<Traces = F>, memory: &mut impl Lender) {
+        let Some((job, loan)) = &mut self.job else {
+            self.job = self.start_job(shop, memory);
+            return;
+        };
+        let (file, loan) = (job.plan.file, *loan);
+        let kept = match job.work(shop, SLICE) {
+            Outcome::Working | Outcome::Waiting => return,
+            Outcome::Built(model) => {
+                self.add(Cached { file, loan, model });
+                model.span.len
+            }
+            Outcome::Refused => Bytes(0),
+        };
+        self.job = None;
+        memory.trim(loan, kept);
+        memory.unpin(loan);
+    }
+
+    fn start_job(
+        &mut self,
+        shop: &mut impl Workshop,
+        memory: &mut impl Lender,
+    ) -> Option<(Job, Loan)> {
+        let plan = Plan::new(self.queue.pop_front()?, shop)?;
+        let start = open(plan, memory)?;
+        // The game allocates between frames, so the workspace can't stay open.
+        let loan = memory.keep(plan.workspace)?;
+        memory
+            .pin(loan)
+            .then(|| (Job::new(plan, start, shop), loan))
+    }
+
+    fn is_new(&mut self, file: FileNum) -> bool {
+        file.0 != 0 && !self.known.contains(&file) && self.known.push(file).is_ok()
+    }
+
+    fn add(&mut self, cached: Cached<F>) {
+        // There is room for as many as can be new.
+        let _ = self.models.push(cached);
     }
 
     /// Stands for one step of the game's loader. A load is a hit in all of its steps or in none.
-    pub fn step(&mut self, game: &mut impl Game<FileInfo = F>, memory: &mut impl Lender) -> Lookup {
+    pub fn step(&mut self, game: &mut impl Game<Traces = F>, memory: &mut impl Lender) -> Lookup {
         let request = game.request();
         if request.step == Step::Model {
             return self.begin(request, game, memory);
@@ -167,7 +231,7 @@ impl<F: Copy> WeaponCache<F> {
             Step::DisplayLists => {
                 let end = (request.gunmem.start + model.span.len).aligned(MODEL_END);
                 game.set_gunmem(from(end, request.gunmem));
-                game.set_file_info(request.file, model.file_info);
+                game.restore(request.file, *model);
             }
             Step::Model | Step::Textures { .. } => {}
         }
@@ -178,7 +242,7 @@ impl<F: Copy> WeaponCache<F> {
     fn begin(
         &mut self,
         request: Request,
-        game: &mut impl Game<FileInfo = F>,
+        game: &mut impl Game<Traces = F>,
         memory: &mut impl Lender,
     ) -> Lookup {
         if let Some(previous) = self.held.remove(&request.holder) {
@@ -214,23 +278,8 @@ fn from(start: Address, span: Span) -> Span {
     Span { start, len }
 }
 
-fn build<G: Game>(
-    file: FileNum,
-    game: &mut G,
-    memory: &mut impl Lender,
-) -> Option<Cached<G::FileInfo>> {
-    let gunmem = game.gunmem_size();
-    let least = game.inflated_size(file) + GROWTH;
-    if least == GROWTH || least > gunmem || !memory.affords(least) {
-        return None;
-    }
-    let len = gunmem + POOL_MARGIN;
-    let start = memory.open(len)?;
-    let model = game.build(file, Span { start, len });
-    if model.span.len > gunmem {
-        memory.discard();
-        return None;
-    }
-    let loan = memory.keep(model.span.len)?;
-    Some(Cached { file, loan, model })
+fn open(plan: Plan, memory: &mut impl Lender) -> Option<Address> {
+    memory
+        .affords(plan.least)
+        .then(|| memory.open(plan.workspace))?
 }

@@ -3,22 +3,25 @@
 use room_loader::weapons::{FileNum, Game, Model, Request, Step};
 use room_loader::{Address, Bytes, Span};
 
-use super::{pdrt_game_bgun_tick_gun_load, vars};
+use super::vars;
 use crate::layout::{Field, game_const, game_struct};
-use crate::memory::{address, pointer};
+use crate::memory::address;
 
 // The loader's states. No header has them, but a change to them changes the loader's hash.
-const MODEL: u32 = 1;
+pub const MODEL: u32 = 1;
 const TEXTURES: u32 = 2;
 const DISPLAY_LISTS: u32 = 3;
-const LOADED: u32 = 4;
+pub const LOADED: u32 = 4;
 
 game_struct! {
     struct Player = player { gunctrl: any }
 }
 
 game_struct! {
-    struct GunCtrl = gunctrl {
+    pub struct GunCtrl = gunctrl {
+        owner = gunmemowner: u8,
+        lock = gunlocktimer: i8,
+        wanted = gunmemnew: i32,
         state = gunloadstate: u8,
         file = loadfilenum: u16,
         holder = loadtomodeldef: ptr,
@@ -30,17 +33,23 @@ game_struct! {
 }
 
 game_struct! {
-    struct ModelDef = modeldef { numtexconfigs: i16 }
+    pub struct FileInfo = fileinfo { loadedsize: u32, allocsize: u32 }
 }
 
 game_struct! {
-    struct FileInfo = fileinfo { loadedsize: u32, allocsize: u32 }
+    struct Node = modelnode { kind = type: u16, rodata: ptr }
 }
+
+game_struct! {
+    struct Mesh = modelrodata_gundl { vertices: ptr, numvertices: i16 }
+}
+
+/// The RSP's vertex: its texture coordinate t is the last of six halves.
+type Vertex = [i16; 6];
 
 unsafe extern "C" {
     static mut g_FileInfo: u8;
-    safe fn bgun_calculate_gun_mem_capacity() -> Bytes;
-    fn file_get_inflated_size(file: i32) -> Bytes;
+    fn model_get_part(model: Address, part: u32) -> *mut u8;
 }
 
 /// A copy of an entry of the game's table of files.
@@ -50,16 +59,71 @@ pub struct FileSizes {
     allocated: u32,
 }
 
-/// Only files that have an inflated size get this far.
+impl FileSizes {
+    pub fn of(file: FileNum) -> Self {
+        Self {
+            loaded: file_info(file).loadedsize().get(),
+            allocated: file_info(file).allocsize().get(),
+        }
+    }
+
+    pub fn store(self, file: FileNum) {
+        file_info(file).loadedsize().set(self.loaded);
+        file_info(file).allocsize().set(self.allocated);
+    }
+}
+
+/// Only files that `locate` has found get this far.
 fn file_info(file: FileNum) -> FileInfo {
-    // SAFETY: `inflated_size` has checked the number against the table's length.
+    // SAFETY: `locate` has checked the number against the table's length.
     unsafe { FileInfo::element(&raw mut g_FileInfo, file.0.into()) }
 }
 
-fn file_sizes(file: FileNum) -> FileSizes {
-    FileSizes {
-        loaded: file_info(file).loadedsize().get(),
-        allocated: file_info(file).allocsize().get(),
+/// What a fresh load leaves, apart from the model.
+#[derive(Clone, Copy)]
+pub struct Traces {
+    sizes: FileSizes,
+    /// Where the texture of the Laser's liquid starts. Drawing slides all its vertices alike.
+    scroll: i16,
+}
+
+impl Traces {
+    /// Of a model that the loader has just finished.
+    pub fn of(file: FileNum, model: Span) -> Self {
+        let scroll = with_liquid(model, |vertices| vertices[0][5]).unwrap_or(0);
+        Self {
+            sizes: FileSizes::of(file),
+            scroll,
+        }
+    }
+}
+
+/// Runs `job` on the vertices that the game scrolls, if the model has any.
+fn with_liquid<T>(model: Span, job: impl FnOnce(&mut [Vertex]) -> T) -> Option<T> {
+    let inside = |start: *mut u8, len: usize| {
+        let start = address(start);
+        start >= model.start
+            && start + Bytes(len as u32) <= model.end()
+            && start.0.is_multiple_of(4)
+    };
+    let part = game_const!(MODELPART_GUN_LASERLIQUID);
+    let meshes = [
+        game_const!(MODELNODETYPE_GUNDL),
+        game_const!(MODELNODETYPE_DL),
+    ];
+    // SAFETY: the model is loaded and pinned, and each pointer is checked to lie in it before use.
+    unsafe {
+        let node = model_get_part(model.start, part);
+        let node = inside(node, Node::size()).then(|| Node::at(node))?;
+        let mesh = node.rodata().get();
+        let is_mesh = meshes.contains(&(node.kind().get() & 0xff));
+        let mesh = (is_mesh && inside(mesh, Mesh::size())).then(|| Mesh::at(mesh))?;
+        let (first, count) = (
+            mesh.vertices().get(),
+            mesh.numvertices().get().max(0) as usize,
+        );
+        (count > 0 && inside(first, count * size_of::<Vertex>()))
+            .then(|| job(core::slice::from_raw_parts_mut(first.cast(), count)))
     }
 }
 
@@ -73,57 +137,17 @@ impl GunLoader {
             Some(Self(GunCtrl::at(player.gunctrl())))
         }
     }
+
+    /// Whether a switch is under way, and no graphics task is still drawing the last gun.
+    pub fn has_work(&self) -> bool {
+        let gun = self.0;
+        gun.owner().get() == game_const!(GUNMEMOWNER_BONDGUN)
+            && gun.lock().get() == 0
+            && gun.wanted().get() >= 0
+    }
 }
 
 impl Game for GunLoader {
-    type FileInfo = FileSizes;
-
-    fn gunmem_size(&self) -> Bytes {
-        bgun_calculate_gun_mem_capacity()
-    }
-
-    fn inflated_size(&mut self, file: FileNum) -> Bytes {
-        if u32::from(file.0) >= game_const!(NUM_FILES) {
-            return Bytes(0);
-        }
-        // SAFETY: the file exists.
-        unsafe { file_get_inflated_size(file.0.into()) }
-    }
-
-    // Of what this leaves in the player's struct, the game sets all but the state, the file and the
-    // next texture before it reads any. Those three go back so that the struct compares equal.
-    fn build(&mut self, file: FileNum, workspace: Span) -> Model<FileSizes> {
-        let gun = self.0;
-        let (state, last_file) = (gun.state().get(), gun.file().get());
-        let next_texture = gun.next_texture().get();
-        let sizes = file_sizes(file);
-
-        let (mut gunmem, mut model) = (workspace, Address::default());
-        gun.state().set(MODEL);
-        gun.file().set(file.0.into());
-        gun.holder().set((&raw mut model).cast());
-        gun.gunmem_start().set((&raw mut gunmem.start).cast());
-        gun.gunmem_len().set((&raw mut gunmem.len).cast());
-        while gun.state().get() != LOADED {
-            // SAFETY: the loader is set up as the game does it, over memory that is ours.
-            unsafe { pdrt_game_bgun_tick_gun_load() }
-        }
-
-        // SAFETY: the loader has stored the address of the model that it built.
-        let definition = unsafe { ModelDef::at(pointer(model)) };
-        let len = address(gun.textures_end().get()) - model;
-        let built = Model {
-            span: Span { start: model, len },
-            textures: definition.numtexconfigs().get().max(0) as u32,
-            file_info: file_sizes(file),
-        };
-        gun.state().set(state);
-        gun.file().set(last_file);
-        gun.next_texture().set(next_texture);
-        self.set_file_info(file, sizes);
-        built
-    }
-
     fn request(&self) -> Request {
         let gun = self.0;
         let next = gun.next_texture().get();
@@ -176,8 +200,13 @@ impl Game for GunLoader {
         }
     }
 
-    fn set_file_info(&mut self, file: FileNum, sizes: FileSizes) {
-        file_info(file).loadedsize().set(sizes.loaded);
-        file_info(file).allocsize().set(sizes.allocated);
+    fn restore(&mut self, file: FileNum, Model { span, traces, .. }: Model<Traces>) {
+        traces.sizes.store(file);
+        with_liquid(span, |vertices| {
+            let slid = vertices[0][5].wrapping_sub(traces.scroll);
+            for [.., t] in vertices {
+                *t = t.wrapping_sub(slid);
+            }
+        });
     }
 }

@@ -6,7 +6,15 @@ use super::vars;
 use crate::layout::{Field, game_const, game_struct};
 
 game_struct! {
-    struct Setup = stagesetup { props: ptr }
+    struct Setup = stagesetup { props: ptr, ailists: ptr }
+}
+
+game_struct! {
+    struct AiList = ailist { list: ptr }
+}
+
+game_struct! {
+    struct Chr = chrdata { chrnum: i16, bodynum: i16 }
 }
 
 game_struct! {
@@ -38,7 +46,13 @@ game_struct! {
     struct AmmoDef = ammodef { casingeject: i32 }
 }
 
+// The commands that name a weapon for the player. No header has these two.
+const DRAW_WEAPON: u32 = 0xec;
+const DRAW_WEAPON_IN_CUTSCENE: u32 = 0xed;
+
 unsafe extern "C" {
+    static mut g_ChrSlots: *mut u8;
+    static mut g_NumChrSlots: i32;
     static mut g_StageSetup: u8;
     static mut g_HeadsAndBodies: u8;
     static mut g_MpSetup: u8;
@@ -47,6 +61,9 @@ unsafe extern "C" {
     static mut g_CartFileNums: u16;
     safe fn gset_get_weapondef(weapon: i32) -> *mut u8;
     safe fn playermgr_get_model_of_weapon(weapon: i32) -> i32;
+    safe fn pdrt_weapons_swap_disguise(disguised: bool) -> bool;
+    fn chrai_get_command_length(command: *const u8, offset: u32) -> usize;
+    fn inv_has_single_weapon_inc_all_guns(weapon: i32) -> i32;
     fn gset_get_filenum(weapon: i32) -> u16;
     fn inv_has_single_weapon_exc_all_guns(weapon: i32) -> i32;
     fn inv_has_double_weapon_exc_all_guns(left: i32, right: i32) -> i32;
@@ -60,10 +77,14 @@ fn definition(weapon: WeaponNum) -> Option<WeaponDef> {
     unsafe { WeaponDef::new(gset_get_weapondef(weapon.0.into())) }
 }
 
+pub fn is_weapon(weapon: WeaponNum) -> bool {
+    definition(weapon).is_some()
+}
+
 fn all_weapons() -> impl Iterator<Item = WeaponNum> {
     (0..=u8::MAX)
         .map(WeaponNum)
-        .filter(|&weapon| definition(weapon).is_some())
+        .filter(|&weapon| is_weapon(weapon))
 }
 
 fn players() -> impl Iterator<Item = i32> {
@@ -127,6 +148,51 @@ fn placed(mut visit: impl FnMut(WeaponNum)) {
     }
 }
 
+/// The stage's own scripts. What the shared ones give out is left to the background.
+fn scripted(mut visit: impl FnMut(WeaponNum)) {
+    // SAFETY: the symbol is that struct.
+    let lists = unsafe { Setup::at(&raw mut g_StageSetup) }.ailists().get();
+    if lists.is_null() {
+        return;
+    }
+    // SAFETY: a null list ends the table.
+    let lists = (0..).map(|index| unsafe { AiList::element(lists, index) }.list().get());
+    for mut command in lists.take_while(|list| !list.is_null()) {
+        loop {
+            // SAFETY: a list is whole commands up to its end, as the game's own walk assumes.
+            let byte = |at| unsafe { command.add(at).read() };
+            match u32::from(byte(0)) << 8 | u32::from(byte(1)) {
+                DRAW_WEAPON | DRAW_WEAPON_IN_CUTSCENE => visit(WeaponNum(byte(3))),
+                opcode if opcode == game_const!(AICMD_EQUIPWEAPON) => visit(WeaponNum(byte(4))),
+                opcode if opcode == game_const!(AICMD_END) => break,
+                _ => {}
+            }
+            // SAFETY: as above.
+            command = unsafe { command.add(chrai_get_command_length(command, 0).max(1)) };
+        }
+    }
+}
+
+fn hands_of(body: i32) -> FileNum {
+    // SAFETY: the game has made a chr or a player of this body, so it is an index into the table.
+    let body = unsafe { Body::element(&raw mut g_HeadsAndBodies, body as usize) };
+    FileNum(body.handfilenum().get() as u16)
+}
+
+/// The current player's.
+pub fn current_hands() -> FileNum {
+    let (mut body, mut head) = (0, 0);
+    // SAFETY: the current player exists.
+    unsafe { player_choose_body_and_head(&mut body, &mut head, None) };
+    hands_of(body)
+}
+
+/// Whether the current player can draw the weapon, by a cheat or otherwise.
+pub fn is_at_hand(weapon: WeaponNum) -> bool {
+    // SAFETY: the weapon exists, and the current player has an inventory.
+    is_weapon(weapon) && unsafe { inv_has_single_weapon_inc_all_guns(weapon.0.into()) } != 0
+}
+
 fn is_modelled(weapon: WeaponNum) -> bool {
     usize::try_from(playermgr_get_model_of_weapon(weapon.0.into())).is_ok_and(|model| {
         // SAFETY: a model's number is an index into the table.
@@ -140,15 +206,23 @@ pub struct LoadedStage;
 
 impl Stage for LoadedStage {
     fn hands(&self, mut visit: impl FnMut(FileNum)) {
+        as_each_player(|| visit(current_hands()));
+    }
+
+    fn later_hands(&self, mut visit: impl FnMut(FileNum)) {
         as_each_player(|| {
-            let (mut body, mut head) = (0, 0);
-            // SAFETY: the current player exists, and a body's number is an index into the table.
-            let body = unsafe {
-                player_choose_body_and_head(&mut body, &mut head, None);
-                Body::element(&raw mut g_HeadsAndBodies, body as usize)
-            };
-            visit(FileNum(body.handfilenum().get() as u16));
+            let was = pdrt_weapons_swap_disguise(true);
+            visit(current_hands());
+            pdrt_weapons_swap_disguise(was);
         });
+        if vars().antiplayernum().get() >= 0 {
+            // SAFETY: the stage has that many slots.
+            let chrs =
+                unsafe { (0..g_NumChrSlots).map(|slot| Chr::element(g_ChrSlots, slot as usize)) };
+            for chr in chrs.filter(|chr| chr.chrnum().get() >= 0) {
+                visit(hands_of(chr.bodynum().get()));
+            }
+        }
     }
 
     fn weapons(&self, source: Source, mut visit: impl FnMut(WeaponNum)) {
@@ -159,6 +233,7 @@ impl Stage for LoadedStage {
             }),
             Source::MatchSet => match_set(visit),
             Source::Placed => placed(visit),
+            Source::Scripted => scripted(visit),
             Source::Modelled => all_weapons()
                 .filter(|&weapon| is_modelled(weapon))
                 .for_each(visit),

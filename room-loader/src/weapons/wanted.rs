@@ -17,7 +17,9 @@ pub enum Source {
     MatchSet,
     /// The setup places it, on the floor or in a guard's hand.
     Placed,
-    /// Its third-person model is loaded, as it is for a gun that a script will give to a guard.
+    /// A script puts it in a guard's hand or the player's.
+    Scripted,
+    /// Its third-person model is loaded, as it is for one that a match's scenario will create.
     Modelled,
 }
 
@@ -25,6 +27,9 @@ pub enum Source {
 pub trait Stage {
     /// Visits each player's hands, which are also the model for being unarmed.
     fn hands(&self, visit: impl FnMut(FileNum));
+
+    /// Visits the hands that a player may come to have: a disguise's, or a guard's in Counter-Operative.
+    fn later_hands(&self, visit: impl FnMut(FileNum));
 
     /// Visits the weapons from one source.
     fn weapons(&self, source: Source, visit: impl FnMut(WeaponNum));
@@ -47,9 +52,11 @@ pub fn wanted_files(stage: &impl Stage) -> Vec<FileNum, MAX_FILES> {
         Source::Inventory,
         Source::MatchSet,
         Source::Placed,
+        Source::Scripted,
         Source::Modelled,
     ] {
         stage.weapons(source, |weapon| stage.files(weapon, &mut want));
     }
+    stage.later_hands(&mut want);
     files
 }

@@ -1,8 +1,10 @@
 //! The arena and the caches, against a model game that runs with and without them.
 
 mod arena;
+mod gun_world;
 mod heap;
 mod inflate;
+mod model_file;
 mod room_world;
 mod rooms;
 mod weapons;

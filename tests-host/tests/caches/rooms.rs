@@ -3,7 +3,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use room_loader::rooms::{Environment, RoomCache, RoomId, RoomSlot};
-use room_loader::{Address, Bytes, Lookup};
+use room_loader::{Bytes, Lookup};
 
 use crate::heap::{ALIGNMENT_LOSS, ModelHeap};
 use crate::room_world::{RoomFile, World};
