@@ -11,6 +11,8 @@
 mod ai;
 #[cfg(any(feature = "rooms", feature = "weapons"))]
 mod cartridge;
+#[cfg(feature = "inflate")]
+mod inflate;
 mod layout;
 #[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
 mod memory;

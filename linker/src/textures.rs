@@ -27,6 +27,13 @@ unsafe extern "C" {
     safe fn pdrt_tex_next(texture: Tex) -> Option<Tex>;
     fn pdrt_game_surface_reset();
     fn pdrt_game_tex_find_in_pool(number: u32, pool: *mut u8) -> Option<Tex>;
+    fn pdrt_game_tex_align_indices(
+        source: *const u8,
+        width: usize,
+        height: usize,
+        format: u32,
+        target: *mut u8,
+    ) -> usize;
     fn pdrt_game_tex_shrink_paletted(
         source: *const u8,
         target: *mut u8,
@@ -78,6 +85,33 @@ fn depth(format: u32) -> Option<Depth> {
         Some(Depth::Four)
     } else {
         (format == game_const!(TEXFORMAT_RGBA16_CI8)).then_some(Depth::Eight)
+    }
+}
+
+/// Rows that need no padding are one run of words, which the game copies a byte at a time.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pdrt_tex_align_indices(
+    source: *const u8,
+    width: usize,
+    height: usize,
+    format: u32,
+    target: *mut u8,
+) -> usize {
+    let is_aligned = source.addr().is_multiple_of(4) && target.addr().is_multiple_of(8);
+    let level = depth(format).map(|depth| Level {
+        width,
+        height,
+        depth,
+    });
+    // SAFETY: the game's function reads and writes the same, in two separate buffers.
+    unsafe {
+        match level.filter(|level| is_aligned && !level.is_padded()) {
+            Some(level) => {
+                target.copy_from_nonoverlapping(source, level.bytes());
+                level.bytes()
+            }
+            None => pdrt_game_tex_align_indices(source, width, height, format, target),
+        }
     }
 }
 

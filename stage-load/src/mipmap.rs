@@ -43,6 +43,13 @@ impl Level {
         }
     }
 
+    /// Whether a row has fewer texels than its stride holds.
+    pub fn is_padded(self) -> bool {
+        !self
+            .width
+            .is_multiple_of(if self.depth == Depth::Four { 16 } else { 8 })
+    }
+
     /// The bytes of all its rows.
     pub fn bytes(self) -> usize {
         self.stride() * self.height
