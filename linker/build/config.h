@@ -18,9 +18,6 @@
  */
 #define PDRT_QUICK_SWITCH 0
 
-/* Inflate files, rooms and textures with the runtime's faster inflater. Needs PDRT_PHYSICAL. */
-#define PDRT_INFLATE 1
-
 /* Find loaded textures through an index, and make their smaller levels with a faster search. */
 #define PDRT_TEXTURES 1
 

@@ -11,8 +11,6 @@
 mod ai;
 #[cfg(any(feature = "rooms", feature = "weapons"))]
 mod cartridge;
-#[cfg(feature = "inflate")]
-mod inflate;
 mod layout;
 #[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
 mod memory;

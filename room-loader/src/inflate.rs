@@ -1,4 +1,4 @@
-//! Inflates the game's compressed files: whole, or a slice at a time while they arrive.
+//! Inflates the game's compressed files a slice at a time, while they arrive.
 
 mod bits;
 mod code;
@@ -6,7 +6,6 @@ mod code;
 use core::cell::Cell;
 
 use bits::Bits;
-pub use bits::Byte;
 use code::{Code, Lengths, Links};
 
 use crate::Bytes;
@@ -16,9 +15,11 @@ const HEADER: usize = 5;
 const END_OF_BLOCK: usize = 256;
 
 /// The size that a file's header gives, if it has one.
-pub fn inflated_size(file: &[impl Byte]) -> Option<Bytes> {
-    match file.first_chunk::<HEADER>()?.each_ref().map(Byte::value) {
-        [0x11, 0x73, high, middle, low] => Some(Bytes(u32::from_be_bytes([0, high, middle, low]))),
+pub fn inflated_size(file: &[u8]) -> Option<Bytes> {
+    match *file {
+        [0x11, 0x73, high, middle, low, ..] => {
+            Some(Bytes(u32::from_be_bytes([0, high, middle, low])))
+        }
         _ => None,
     }
 }
@@ -47,7 +48,6 @@ struct Place {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
 enum Block {
     Between,
     Stored { left: usize },
@@ -70,8 +70,7 @@ impl Default for Inflater {
 }
 
 impl Inflater {
-    /// One at the start of a file. All zero, so that a static one takes no room in the ROM.
-    pub const NEW: Self = Self {
+    const NEW: Self = Self {
         place: Place {
             bit: 0,
             written: 0,
@@ -88,25 +87,11 @@ impl Inflater {
         self.place = Self::NEW.place;
     }
 
-    /// How much of the file it has used, the header included.
-    pub fn used(&self) -> usize {
-        HEADER + self.place.bit.div_ceil(8)
-    }
-
     /// Makes `most` more bytes, and the rest of the run of up to 258 that the last is in. `file` is all
     /// that has arrived, from the header on, and `output` is the same each time. Nothing is written
     /// past the size in the header.
     pub fn step(&mut self, file: &[u8], output: &mut [u8], most: Bytes) -> Progress {
-        self.step_in_place(file, Cell::from_mut(output).as_slice_of_cells(), most)
-    }
-
-    /// The same where the output may run over the input that has been used.
-    pub fn step_in_place(
-        &mut self,
-        file: &[impl Byte],
-        output: &[Cell<u8>],
-        most: Bytes,
-    ) -> Progress {
+        let output = Cell::from_mut(output).as_slice_of_cells();
         let Some(input) = file.get(HEADER..) else {
             return Progress::Starved;
         };
@@ -145,7 +130,7 @@ impl Inflater {
     }
 
     #[inline(never)]
-    fn begin_block(&mut self, input: &[impl Byte], place: &mut Place) -> Option<()> {
+    fn begin_block(&mut self, input: &[u8], place: &mut Place) -> Option<()> {
         let mut bits = Bits::at(input, place.bit);
         place.is_last_block = bits.take(1) != 0;
         place.block = Block::Coded;
@@ -177,7 +162,7 @@ impl Inflater {
     }
 
     #[inline(always)]
-    fn read_codes(&mut self, bits: &mut Bits<impl Byte>) -> Option<()> {
+    fn read_codes(&mut self, bits: &mut Bits) -> Option<()> {
         const ORDER: [u8; 19] = [
             16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15,
         ];
@@ -221,7 +206,7 @@ impl Inflater {
     #[inline(never)]
     fn decode(
         &self,
-        input: &[impl Byte],
+        input: &[u8],
         output: &[Cell<u8>],
         goal: usize,
         place: &mut Place,
@@ -264,7 +249,7 @@ impl Inflater {
     fn repeat(
         &self,
         symbol: usize,
-        bits: &mut Bits<impl Byte>,
+        bits: &mut Bits,
         output: &[Cell<u8>],
         written: usize,
     ) -> Option<usize> {
@@ -280,8 +265,14 @@ impl Inflater {
             _ => return None,
         };
         let target = output.get(written..written + length)?;
-        let source = &output[written.checked_sub(distance)?..];
-        for (to, from) in target.iter().zip(source) {
+        let source = output
+            .get(written.checked_sub(distance)?..)?
+            .get(..length)?;
+        // Most runs are the shortest, which is three bytes.
+        for at in 0..3 {
+            target[at].set(source[at].get());
+        }
+        for (to, from) in target[3..].iter().zip(&source[3..]) {
             to.set(from.get());
         }
         Some(length)
@@ -290,7 +281,7 @@ impl Inflater {
 
 /// A number of which the symbol gave the top, and the stream has the `low_bits` below.
 #[inline(always)]
-fn scaled(top: usize, low_bits: usize, bits: &mut Bits<impl Byte>) -> usize {
+fn scaled(top: usize, low_bits: usize, bits: &mut Bits) -> usize {
     top << low_bits | bits.take(low_bits as u32)
 }
 
@@ -303,7 +294,7 @@ fn listed<'a>(lengths: &[u8], links: &'a mut Links) -> Lengths<'a> {
 }
 
 fn copy_stored(
-    input: &[impl Byte],
+    input: &[u8],
     output: &[Cell<u8>],
     left: usize,
     goal: usize,
@@ -314,7 +305,7 @@ fn copy_stored(
     // Asking for a byte that hasn't arrived is how the caller learns that it is starved.
     let count = left.min(goal - place.written).min(input.len().max(1));
     for (to, from) in target.iter().zip(input).take(count) {
-        to.set(from.value());
+        to.set(*from);
     }
     place.bit += count * 8;
     place.written += count;

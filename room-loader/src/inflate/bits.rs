@@ -1,37 +1,17 @@
 //! Reads a deflate stream's bits, lowest first.
 
-use core::cell::Cell;
-
-/// A byte of input. The game inflates files in place, so its input is cells that the output shares.
-pub trait Byte {
-    /// Its value.
-    fn value(&self) -> u8;
-}
-
-impl Byte for u8 {
-    fn value(&self) -> u8 {
-        *self
-    }
-}
-
-impl Byte for Cell<u8> {
-    fn value(&self) -> u8 {
-        self.get()
-    }
-}
-
 /// Past the input's end it reads zeros, so that the decoder asks whether it has overrun only once
 /// in a while.
-pub(super) struct Bits<'a, B> {
-    input: &'a [B],
+pub(super) struct Bits<'a> {
+    input: &'a [u8],
     next: usize,
     held: u32,
     count: u32,
 }
 
-impl<'a, B: Byte> Bits<'a, B> {
+impl<'a> Bits<'a> {
     #[inline(always)]
-    pub fn at(input: &'a [B], position: usize) -> Self {
+    pub fn at(input: &'a [u8], position: usize) -> Self {
         let mut bits = Self {
             input,
             next: position / 8,
@@ -59,11 +39,11 @@ impl<'a, B: Byte> Bits<'a, B> {
     pub fn peek(&mut self) -> u32 {
         if self.count < 16 {
             let next = self.next;
-            let two = if next < self.input.len().saturating_sub(1) {
-                u32::from(self.input[next].value()) | u32::from(self.input[next + 1].value()) << 8
+            let two = if next < self.input.len() && next + 1 < self.input.len() {
+                u32::from(self.input[next]) | u32::from(self.input[next + 1]) << 8
             } else {
                 core::hint::cold_path();
-                self.input.get(next).map_or(0, |last| last.value().into())
+                self.input.get(next).map_or(0, |&last| last.into())
             };
             self.held |= two << self.count;
             (self.next, self.count) = (next + 2, self.count + 16);

@@ -3,7 +3,7 @@
 //! Most of the game's streams are textures of a few hundred bytes, so making the tables costs as
 //! much as using them. The work here is by the symbol in use, with no pass over the whole alphabet.
 
-use super::bits::{Bits, Byte};
+use super::bits::Bits;
 
 const LONGEST: usize = 15;
 /// A power of two, so that a mask stands in for a bounds check.
@@ -107,7 +107,7 @@ impl<const TABLE: usize, const SYMBOLS: usize> Code<TABLE, SYMBOLS> {
 
     /// The next symbol. For bits that are no code, one that is in no alphabet.
     #[inline(always)]
-    pub fn decode(&self, bits: &mut Bits<impl Byte>) -> usize {
+    pub fn decode(&self, bits: &mut Bits) -> usize {
         let ahead = bits.peek() as usize;
         let mut entry = usize::from(self.table[ahead % TABLE]);
         if entry == 0 {
@@ -118,7 +118,7 @@ impl<const TABLE: usize, const SYMBOLS: usize> Code<TABLE, SYMBOLS> {
         entry >> 4
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn decode_long(&self, ahead: usize) -> usize {
         let mut code = reversed_nine(ahead % TABLE) >> (9 - Self::BITS);
         let (mut first, mut passed) = (self.first_long, 0);

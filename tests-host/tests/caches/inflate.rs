@@ -47,7 +47,7 @@ fn data() -> impl Strategy<Value = Vec<u8>> {
 }
 
 #[test]
-fn a_file_of_many_blocks_inflates_over_its_own_input() {
+fn a_file_of_many_blocks_inflates() {
     let mut seed = 1u32;
     let mut next = |_| {
         seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -55,16 +55,12 @@ fn a_file_of_many_blocks_inflates_over_its_own_input() {
     };
     let data: Vec<u8> = (0..400_000).map(&mut next).collect();
     let file = file(&data, 1, data.len());
-    let start = data.len() + 32 - file.len();
-    let mut memory = [vec![0; start], file.clone(), vec![0xff; 8]].concat();
-    let cells = std::cell::Cell::from_mut(&mut memory[..]).as_slice_of_cells();
-    let mut inflater = Inflater::default();
-    let end = inflater.step_in_place(&cells[start..], cells, Bytes(u32::MAX));
+    let mut output = vec![0; data.len()];
     assert_eq!(
-        (end, inflater.used()),
-        (Progress::Done(Bytes(400_000)), file.len())
+        inflate(&file, &mut output, 2048, 1000),
+        Progress::Done(Bytes(400_000))
     );
-    assert!(memory.starts_with(&data));
+    assert!(output == data);
 }
 
 proptest! {
