@@ -19,10 +19,6 @@ use process::Process;
 /// How often a silent run looks at the clock and for Ctrl-C.
 const POLL: Duration = Duration::from_millis(100);
 
-/// ares's main thread spins on its idle window, and would take half of the machine from the threads
-/// that emulate. After this many lines those have started, and so won't inherit a lower priority.
-const LINES_AT_START: u64 = 16;
-
 /// How ares runs the CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cpu {
@@ -127,19 +123,12 @@ impl Ares {
             lines.try_for_each(|line| sender.send(line))
         });
         let mut last_heard = Instant::now();
-        let mut lines_heard = 0u64;
         loop {
             let heard = lines.recv_timeout(POLL);
             process::check_interrupt()?;
             match heard {
                 Ok(line) if on_line(&line).is_break() => return Ok(Exit::Stopped),
-                Ok(_) => {
-                    last_heard = Instant::now();
-                    lines_heard += 1;
-                    if lines_heard == LINES_AT_START {
-                        ares.demote_main_thread();
-                    }
-                }
+                Ok(_) => last_heard = Instant::now(),
                 Err(RecvTimeoutError::Timeout) if last_heard.elapsed() < silence_limit => {}
                 Err(RecvTimeoutError::Timeout) => return Ok(Exit::Silent),
                 Err(RecvTimeoutError::Disconnected) => {

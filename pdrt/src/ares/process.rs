@@ -48,14 +48,6 @@ impl Process {
         Ok((Self(child), output))
     }
 
-    /// Gives its main thread the lowest priority. On Linux, threads that it has already started
-    /// keep theirs.
-    pub fn demote_main_thread(&self) {
-        if cfg!(target_os = "linux") {
-            let _ = rustix::process::setpriority_process(Some(Pid::from_child(&self.0)), 19);
-        }
-    }
-
     /// Asks it to end, so that an X server removes its socket, and insists after a second.
     pub fn finish(&mut self) -> Result<ExitStatus> {
         let group = Pid::from_child(&self.0);

@@ -78,13 +78,19 @@ pub fn backtrace(code: &impl Code, fault: &Fault, stack: &[u32]) -> Vec<String> 
             }
             None => None,
         };
-        // A call returns to just past its delay slot.
+        // A call returns to just past its delay slot. A thread's first function was not called.
         match caller.and_then(|caller| caller.checked_sub(8)) {
-            Some(call) => pc = call,
-            None => break,
+            Some(call) if code.word_at(call).is_some_and(is_call) => pc = call,
+            _ => break,
         }
     }
     names
+}
+
+fn is_call(word: u32) -> bool {
+    const JAL: u32 = 3;
+    const JALR_RA: u32 = 0xf809;
+    word >> 26 == JAL || word & 0xfc1f_ffff == JALR_RA
 }
 
 /// The size of the frame that these instructions make, and where in it they save `ra`.
@@ -107,7 +113,7 @@ fn prologue(code: &impl Code, executed: Range<u32>) -> (usize, Option<usize>) {
 mod tests {
     use super::*;
 
-    /// Functions of 0x100 bytes from 0x1000 up, each starting with the given instructions.
+    /// Functions of 0x100 bytes from 0x1000 up, each the given instructions and then calls.
     struct Program(Vec<(&'static str, Vec<u32>)>);
 
     impl Program {
@@ -124,7 +130,11 @@ mod tests {
 
         fn word_at(&self, address: u32) -> Option<u32> {
             let words = &self.find(address)?.1;
-            Some(*words.get(address as usize % 0x100 / 4).unwrap_or(&0))
+            Some(
+                *words
+                    .get(address as usize % 0x100 / 4)
+                    .unwrap_or(&0x0c00_0000),
+            )
         }
     }
 
@@ -142,8 +152,9 @@ mod tests {
             query_ra: 0x1338,
             ..Fault::default()
         };
-        // The first word is a stale return address.
-        backtrace(&program, &fault, &[0x1448, 0, 0, 0x1228, 0, 0x1448, 0, 0])
+        // The first word is a stale return address, and the last return address follows no call.
+        let stack = [0x1448, 0, 0, 0x1228, 0, 0x1448, 0x1308, 0];
+        backtrace(&program, &fault, &stack)
     }
 
     #[test]
