@@ -1,6 +1,6 @@
 //! `pdrt standins`: generated assets in place of everything the game's build takes from the ROM.
 //!
-//! The output depends only on the checkout's tracked files. It is made whole in memory, and only
+//! The output depends only on the checkout's tracked files and the scale. It is made whole in memory, and only
 //! then does [`manifest`] touch the tree.
 
 #[macro_use]
@@ -18,6 +18,7 @@ mod images;
 mod manifest;
 mod models;
 mod products;
+mod scale;
 mod sound;
 mod stage;
 #[cfg(test)]
@@ -30,10 +31,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use self::checkout::{ASSETS, Checkout, EXTRACTED};
+use self::scale::Scaling;
 use crate::Outcome;
-
-/// Scales the triangles of every room. At 1, Area 51 is about as large as retail's.
-const ROOM_SIZE_FACTOR: f32 = 1.0;
 
 /// File contents by path from the checkout's root.
 type Files = BTreeMap<String, Vec<u8>>;
@@ -43,8 +42,10 @@ pub struct Args {
     /// The root of a checkout of the decompilation
     game: PathBuf,
     /// Take the stand-ins out, with what the build made from them
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["scale", "maps"])]
     remove: bool,
+    #[command(flatten)]
+    scaling: Scaling,
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
@@ -56,7 +57,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         }
         println!("Removed {} stand-ins.", removal.removed);
     } else {
-        let files = generate(&checkout, boot::ipl3()?)?;
+        let files = generate(&checkout, boot::ipl3()?, &args.scaling)?;
         let written = manifest::write(&args.game, &files)?;
         println!("{} stand-ins, {written} of them written now.", files.len());
     }
@@ -68,11 +69,11 @@ pub fn count_present(game: &Path) -> Result<usize> {
     manifest::count_present(game)
 }
 
-fn generate(checkout: &Checkout, ipl3: Vec<u8>) -> Result<Files> {
+fn generate(checkout: &Checkout, ipl3: Vec<u8>, scaling: &Scaling) -> Result<Files> {
     let names = checkout.file_names()?;
     let textures = textures::Catalogue::read(checkout)?;
 
-    let mut assets = bg::files(checkout, &names, &textures, ROOM_SIZE_FACTOR)?;
+    let mut assets = bg::files(checkout, &names, &textures, scaling)?;
     assets.extend(models::files(checkout, &names, &textures)?);
     assets.extend(textures.files());
     assets.extend(images::files());

@@ -16,6 +16,7 @@ use self::layout::Layout;
 use super::Files;
 use super::checkout::{Checkout, StageRow, first_arguments, integer};
 use super::encode::rng_for;
+use super::scale::{Scale, Scaling};
 use super::stage::{self, Pads};
 use super::textures::Catalogue;
 
@@ -23,16 +24,17 @@ pub fn files(
     checkout: &Checkout,
     names: &[String],
     textures: &Catalogue,
-    size_factor: f32,
+    scaling: &Scaling,
 ) -> Result<Files> {
     let table = checkout.stage_table()?;
     let names: Vec<&str> = names
         .iter()
         .filter_map(|name| name.strip_prefix("bgdata/bg_")?.strip_suffix(".seg"))
         .collect();
+    scaling.check(&names)?;
     let make = |name: &&str| {
         let stages: Vec<_> = table.iter().filter(|row| row.bg == *name).collect();
-        let bytes = bg(checkout, name, &stages, textures, size_factor)
+        let bytes = bg(checkout, name, &stages, textures, scaling.of(name))
             .with_context(|| format!("cannot make bg_{name}.seg"))?;
         Ok((format!("files/bgdata/bg_{name}.seg"), bytes))
     };
@@ -56,7 +58,7 @@ fn bg(
     name: &str,
     stages: &[&StageRow],
     textures: &Catalogue,
-    size_factor: f32,
+    scale: Scale,
 ) -> Result<Vec<u8>> {
     let tiles = stage::read_tiles(checkout, stages.first().map_or(name, |row| &row.tiles))?;
     let mut pads = Pads::default();
@@ -70,13 +72,16 @@ fn bg(
         scripted_portals = numbers.fold(scripted_portals, |count, n| count.max(n + 1));
     }
 
-    let layout = Layout::new(tiles, pads.positions.values().copied());
+    let mut layout = Layout::new(tiles, pads.positions.values().copied());
     let portals = portals::find(&layout, &pads.links, scripted_portals);
+    for room in &mut layout.rooms {
+        room.tiles = room.tiles.drain(..).step_by(scale.tile_step()).collect();
+    }
     let mut rng = rng_for(name);
     let palette = room::Palette::pick(textures, layout.rooms.len(), &mut rng);
     let meshes: Vec<_> = layout.rooms[1..]
         .iter()
-        .map(|room| room::Mesh::new(room, &palette, size_factor, &mut rng))
+        .map(|room| room::Mesh::new(room, &palette, scale.triangles_per_tile(), &mut rng))
         .collect();
     file::encode(&meshes, &portals)
 }

@@ -10,7 +10,7 @@ fn generated() -> Files {
 }
 
 fn generate_in(root: &Path) -> Result<Files> {
-    generate(&Checkout::open(root)?, vec![0; 16])
+    generate(&Checkout::open(root)?, vec![0; 16], &Scaling::default())
 }
 
 fn asset<'a>(files: &'a Files, name: &str) -> &'a [u8] {
