@@ -82,25 +82,39 @@ impl Shrinker {
         }
     }
 
+    #[inline(never)]
     fn nibbles(&mut self, width: usize, upper: &[u8], lower: &[u8], row: &mut [u8]) {
-        let pairs = upper.iter().zip(lower).take(width.div_ceil(2));
-        for (x, (&upper, &lower)) in pairs.enumerate() {
-            let right = if x == width / 2 { 4 } else { 0 };
-            let texel = self.0.blend([
-                upper >> 4,
-                upper >> right & 15,
-                lower >> 4,
-                lower >> right & 15,
-            ]);
-            let byte = &mut row[x / 2];
-            *byte = if x % 2 == 0 {
+        let mut blend = |upper: u8, lower: u8| {
+            self.0
+                .blend([upper >> 4, upper & 15, lower >> 4, lower & 15])
+        };
+        let whole = width / 4;
+        let fours = upper
+            .as_chunks::<2>()
+            .0
+            .iter()
+            .zip(lower.as_chunks::<2>().0);
+        for ((upper, lower), byte) in fours.zip(&mut row[..whole]) {
+            *byte = blend(upper[0], lower[0]) << 4 | blend(upper[1], lower[1]);
+        }
+        for x in 2 * whole..width.div_ceil(2) {
+            let widen = |two: u8| {
+                if x == width / 2 {
+                    (two >> 4) * 0x11
+                } else {
+                    two
+                }
+            };
+            let texel = blend(widen(upper[x]), widen(lower[x]));
+            row[whole] = if x % 2 == 0 {
                 texel << 4
             } else {
-                *byte | texel
+                row[whole] | texel
             };
         }
     }
 
+    #[inline(never)]
     fn bytes(&mut self, width: usize, upper: &[u8], lower: &[u8], row: &mut [u8]) {
         let pairs = upper[..width].chunks(2).zip(lower[..width].chunks(2));
         for ((upper, lower), texel) in pairs.zip(row) {

@@ -44,7 +44,8 @@ impl Mean {
     }
 
     fn hash(self) -> usize {
-        (self.0.wrapping_mul(0x9e37_79b1) >> 24) as usize
+        // Red, green and blue land on different bits. A multiplication would cost a quarter more.
+        (self.0 + (self.0 >> 8) + (self.0 >> 15)) as usize % REMEMBERED
     }
 }
 
