@@ -1,5 +1,5 @@
 /*
- * The core's hooks: where a stage begins and ends, and where the game runs out of memory.
+ * The core's hooks: where a stage begins and ends, where a frame ends, and where the game runs out of memory.
  */
 #include <ultra64.h>
 #include "constants.h"
@@ -8,6 +8,13 @@
 #include "pdrt_build.h"
 #include "stage.h"
 
+/* What the weapons leave of a tight budget, so that the rooms near the cameras can stream. */
+#define STREAMING_BYTES (384 * 1024)
+
+extern s32 g_MainChangeToStageNum;
+extern u32 g_MainNumGfxTasks;
+
+void pdrt_game_main_tick(void);
 void pdrt_game_vi_reset(s32 stagenum);
 void pdrt_game_memp_reset_pool(u8 pool);
 void *pdrt_game_memp_alloc(u32 size, u8 pool);
@@ -32,13 +39,30 @@ void pdrt_vi_reset(s32 stagenum)
 	/* The title, the credits and the boot menus keep the last stage's stale rooms and players. */
 	if (stagenum < STAGE_TITLE && pdrt_arena_start_lending(g_Vars.roomcount)) {
 #if PDRT_HAS_WEAPONS
+		pdrt_arena_withhold(PDRT_HAS_ROOMS ? STREAMING_BYTES : 0);
 		pdrt_weapons_stage_begin();
+		pdrt_arena_withhold(0);
 #endif
 #if PDRT_HAS_ROOMS
 		pdrt_rooms_stage_begin();
 #endif
 	}
 #endif
+}
+
+/* Prefetch follows the frame's graphics task, so that it works while the RCP draws. */
+void pdrt_main_tick(void)
+{
+	bool starts_task = g_MainChangeToStageNum < 0 && g_MainNumGfxTasks < NUM_GFXTASKS;
+
+	pdrt_game_main_tick();
+
+	if (starts_task) {
+		pdrt_arena_end_frame(g_MainNumGfxTasks);
+#if PDRT_HAS_ROOMS
+		pdrt_rooms_end_frame();
+#endif
+	}
 }
 
 void pdrt_memp_reset_pool(u8 pool)

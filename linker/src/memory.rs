@@ -3,7 +3,7 @@
 
 use core::sync::atomic::{AtomicU32, Ordering};
 
-use room_loader::{Address, Bytes, Lender, Loan};
+use room_loader::{Address, Bytes, Hops, Lender, Loan, Pool};
 
 unsafe extern "C" {
     safe static pdrt_fallbacks: AtomicU32;
@@ -14,6 +14,10 @@ unsafe extern "C" {
     safe fn pdrt_arena_discard();
     safe fn pdrt_arena_pin(loan: Loan) -> bool;
     safe fn pdrt_arena_unpin(loan: Loan);
+    safe fn pdrt_arena_begin_survey() -> Bytes;
+    safe fn pdrt_arena_want(loan: Loan, distance: Hops) -> bool;
+    safe fn pdrt_arena_lend(size: Bytes, distance: Hops, start: &mut Address) -> Option<Loan>;
+    safe fn pdrt_arena_settle(loan: Loan, size: Bytes);
 }
 
 pub fn pointer(address: Address) -> *mut u8 {
@@ -83,5 +87,24 @@ impl Lender for StageArena {
 
     fn unpin(&mut self, loan: Loan) {
         pdrt_arena_unpin(loan);
+    }
+}
+
+impl Pool for StageArena {
+    fn begin_survey(&mut self) -> Bytes {
+        pdrt_arena_begin_survey()
+    }
+
+    fn want(&mut self, loan: Loan, distance: Hops) -> bool {
+        pdrt_arena_want(loan, distance)
+    }
+
+    fn lend(&mut self, size: Bytes, distance: Hops) -> Option<(Loan, Address)> {
+        let mut start = Address::default();
+        pdrt_arena_lend(size, distance, &mut start).map(|loan| (loan, start))
+    }
+
+    fn settle(&mut self, loan: Loan, size: Bytes) {
+        pdrt_arena_settle(loan, size);
     }
 }

@@ -1,17 +1,18 @@
 //! The room cache's hooks.
 //!
 //! Loading and unloading are the cache's. The others matter only while a room is being built, when
-//! they turn the game's loader away from mema and the texture animator, and find its textures.
+//! they turn the game's loader away from mema, the cartridge and the texture animator.
 
 mod game;
 
 use core::cell::Cell;
 use core::ptr::NonNull;
 
-use room_loader::rooms::{Build, RoomCache, RoomId, RoomSlot, TextureIndex, TextureSlot};
+use room_loader::rooms::{Build, Outlook, RoomCache, RoomId, RoomSlot, Streamer};
+use room_loader::inflate::Inflater;
 use room_loader::{Address, Bytes, Lookup};
 
-use self::game::{AnimatorCall, Bg};
+use self::game::{AnimatorCall, Bg, READER};
 use crate::memory::{self, StageArena};
 
 /// Rooms, mema and textures belong to the game's main thread, and so do these.
@@ -22,8 +23,8 @@ unsafe impl<T> Sync for MainThread<T> {}
 
 static CACHE: MainThread<RoomCache<'static>> = MainThread(Cell::new(None));
 static BUILD: MainThread<NonNull<Build>> = MainThread(Cell::new(None));
-/// Set for the whole preload, in which every search is of the stage's shared pool.
-static TEXTURES: MainThread<TextureIndex<'static>> = MainThread(Cell::new(None));
+static PREFETCH: MainThread<(&'static mut Streamer, &'static mut Inflater)> =
+    MainThread(Cell::new(None));
 
 unsafe extern "C" {
     fn pdrt_game_bg_load_room(room: i32);
@@ -33,7 +34,10 @@ unsafe extern "C" {
     safe fn pdrt_game_dyntex_set_current_type(kind: i16);
     fn pdrt_game_dyntex_add_vertex(offset: u32);
     fn pdrt_game_tex_load_from_texture_num(texture: u32, pool: Address);
-    fn pdrt_game_tex_find_in_pool(texture: u32, pool: Address) -> Address;
+    fn pdrt_game_bg_load_file(to: Address, offset: u32, len: Bytes);
+    fn pdrt_game_bg_inflate(from: Address, to: Address, len: Bytes) -> Bytes;
+    safe fn pdrt_game_bg_garbage_collect_rooms(size: Bytes, desperate: i32);
+    fn tex_find_in_pool(texture: u32, pool: Address) -> Address;
 }
 
 /// Runs `job` if a room is being built.
@@ -55,24 +59,42 @@ fn cached(room: i32) -> Option<(RoomCache<'static>, RoomId)> {
     Some((CACHE.0.get()?, RoomId(room.try_into().ok()?)))
 }
 
+fn preload() -> Option<()> {
+    // SAFETY: the tables are reached only through `CACHE` and `PREFETCH`, which the stage's end clears.
+    let (slots, outlook, streamer, inflater) = unsafe {
+        (
+            memory::table(Bg::room_count(), RoomSlot::default)?,
+            memory::table(1, Cell::<Outlook>::default)?.first()?,
+            memory::table(1, Streamer::default)?.first_mut()?,
+            memory::table(1, Inflater::default)?.first_mut()?,
+        )
+    };
+    let cache = RoomCache::new(slots, outlook, &Bg);
+    cache.preload(inflater, &mut Bg, &mut StageArena);
+    CACHE.0.set(Some(cache));
+    PREFETCH.0.set(Some((streamer, inflater)));
+    Some(())
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn pdrt_rooms_stage_begin() {
-    // SAFETY: the table is reached only through `CACHE`, which the stage's end clears.
-    if let Some(slots) = unsafe { memory::table(Bg::room_count(), RoomSlot::default) } {
-        let cache = RoomCache::new(slots, &Bg);
-        // SAFETY: this table is used only within this call.
-        let textures = unsafe { memory::table(TextureIndex::SLOTS as u16, TextureSlot::default) };
-        let textures = textures.and_then(|slots| slots.try_into().ok());
-        TEXTURES.0.set(textures.map(TextureIndex));
-        cache.preload(&mut Bg, &mut StageArena);
-        TEXTURES.0.set(None);
-        CACHE.0.set(Some(cache));
+    preload();
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_rooms_end_frame() {
+    if let (Some(cache), Some((streamer, inflater))) = (CACHE.0.get(), PREFETCH.0.take()) {
+        streamer.tick(cache, inflater, &mut Bg, &mut StageArena);
+        PREFETCH.0.set(Some((streamer, inflater)));
     }
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn pdrt_rooms_stage_end() {
+    // A transfer under way would land in the next stage's memory.
+    READER.wait();
     CACHE.0.set(None);
+    PREFETCH.0.set(None);
 }
 
 #[unsafe(no_mangle)]
@@ -93,6 +115,29 @@ unsafe extern "C" fn pdrt_bg_unload_room(room: i32) {
     }
     // SAFETY: the game's own call, and the room now points to its blocks of mema.
     unsafe { pdrt_game_bg_unload_room(room) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pdrt_bg_load_file(to: Address, offset: u32, len: Bytes) {
+    if BUILD.0.get().is_none() {
+        // SAFETY: the game's own call.
+        unsafe { pdrt_game_bg_load_file(to, offset, len) }
+    }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn pdrt_bg_inflate(from: Address, to: Address, len: Bytes) -> Bytes {
+    // SAFETY: the game's own call.
+    let inflate = || unsafe { pdrt_game_bg_inflate(from, to, len) };
+    with_build(|build| build.inflated()).unwrap_or_else(inflate)
+}
+
+/// A build takes nothing of mema, and even asking for its longest free run would rearrange it.
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_bg_garbage_collect_rooms(size: Bytes, desperate: i32) {
+    if BUILD.0.get().is_none() {
+        pdrt_game_bg_garbage_collect_rooms(size, desperate);
+    }
 }
 
 #[unsafe(no_mangle)]
@@ -129,23 +174,11 @@ unsafe extern "C" fn pdrt_dyntex_add_vertex(offset: u32) {
 unsafe extern "C" fn pdrt_tex_load_from_texture_num(texture: u32, pool: Address) {
     let admit = |build: &mut Build| {
         // SAFETY: the game has passed this pool to a function that starts with the same search.
-        let in_memory = unsafe { pdrt_tex_find_in_pool(texture, pool) }.0 != 0;
+        let in_memory = unsafe { tex_find_in_pool(texture, pool) }.0 != 0;
         !in_memory && build.admit_texture(&mut StageArena)
     };
     if with_build(admit).unwrap_or(true) {
         // SAFETY: the game's own call.
         unsafe { pdrt_game_tex_load_from_texture_num(texture, pool) }
     }
-}
-
-#[unsafe(no_mangle)]
-unsafe extern "C" fn pdrt_tex_find_in_pool(texture: u32, pool: Address) -> Address {
-    // SAFETY: the game's own call.
-    let search = || unsafe { pdrt_game_tex_find_in_pool(texture, pool) };
-    let Some(mut index) = TEXTURES.0.take() else {
-        return search();
-    };
-    let place = index.find(texture, search);
-    TEXTURES.0.set(Some(index));
-    place
 }

@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{AtomicU32, Ordering};
 
-use room_loader::{Address, Arena, Bytes, Heap, LedgerEntry, Lender, Loan};
+use room_loader::{Address, Arena, Bytes, Heap, Hops, LedgerEntry, Lender, Loan, Pool};
 use spin::mutex::SpinMutex;
 
 use crate::layout::game_const;
@@ -123,6 +123,38 @@ extern "C" fn pdrt_arena_pin(loan: Loan) -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn pdrt_arena_unpin(loan: Loan) {
     with_arena(|arena| arena.unpin(loan));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_arena_begin_survey() -> Bytes {
+    with_arena(Pool::begin_survey)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_arena_want(loan: Loan, distance: Hops) -> bool {
+    with_arena(|arena| arena.want(loan, distance))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_arena_lend(size: Bytes, distance: Hops, start: &mut Address) -> Option<Loan> {
+    let loan;
+    (loan, *start) = with_arena(|arena| arena.lend(size, distance))?;
+    Some(loan)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_arena_settle(loan: Loan, size: Bytes) {
+    with_arena(|arena| arena.settle(loan, size));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_arena_withhold(wish: Bytes) {
+    with_arena(|arena| arena.withhold(wish));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_arena_end_frame(unfinished_tasks: u32) {
+    with_arena(|arena| arena.end_frame(unfinished_tasks));
 }
 
 #[unsafe(no_mangle)]

@@ -4,7 +4,7 @@
 //! counts what the game allocates on a cache's behalf, such as a preloaded room's textures.
 
 use crate::ledger::Ledger;
-use crate::{Address, Bytes, LedgerEntry, Lender, Loan, Span};
+use crate::{Address, Bytes, Hops, LedgerEntry, Lender, Loan, Pool, Span};
 
 /// The game's stage heap: a bump allocator in two separate banks.
 pub trait Heap {
@@ -31,6 +31,10 @@ pub struct Arena<'a, H> {
     reserve: Bytes,
     /// The caches' limit is reached when the whole heap has only this much free.
     floor: Bytes,
+    /// The part of the budget that is being saved for a later cache.
+    withheld: Bytes,
+    /// Whether a piece of the loans has been set aside since the game last took from them.
+    has_recalled: bool,
     workspace: Option<Workspace>,
     ledger: Ledger<'a>,
 }
@@ -43,6 +47,8 @@ impl<'a, H: Heap> Arena<'a, H> {
             heap,
             reserve,
             floor: onboard + expansion - limit,
+            withheld: Bytes(0),
+            has_recalled: false,
             workspace: None,
             ledger: Ledger::default(),
         }
@@ -65,7 +71,26 @@ impl<'a, H: Heap> Arena<'a, H> {
     /// Memory for the rest of the stage, within the caches' limit.
     pub fn allocate_table(&mut self, size: Bytes) -> Option<Address> {
         self.open(size)?;
-        self.close(size, self.floor).map(|span| span.start)
+        self.close(size, self.cache_floor()).map(|span| span.start)
+    }
+
+    /// Saves `wish`, but at most half of what is left of the budget, until the next call.
+    pub fn withhold(&mut self, wish: Bytes) {
+        let left = self.total_free() - self.floor.max(self.reserve);
+        self.withheld = wish.min(Bytes(left.0 / 2));
+    }
+
+    /// Follows the start of each graphics task. `unfinished` counts that one too.
+    ///
+    /// Loaded rooms split what can be given back, and can't be moved while they are being drawn. So
+    /// when the game has used half of the reserve, as much again starts to be cleared for it.
+    pub fn end_frame(&mut self, unfinished: u32) {
+        self.ledger.start_task(unfinished);
+        let half = Bytes(self.reserve.0 / 2);
+        if !self.has_recalled && self.largest_free() < half {
+            self.has_recalled = true;
+            self.ledger.recall(half);
+        }
     }
 
     /// What to tell the game of a bank that has `free` left. The game asks before it loads a texture,
@@ -81,11 +106,13 @@ impl<'a, H: Heap> Arena<'a, H> {
 
     /// Serves an allocation that the game's heap has refused, from blocks that aren't pinned.
     pub fn give_back_low(&mut self, size: Bytes) -> Option<Address> {
+        self.has_recalled = false;
         self.ledger.give_low(size)
     }
 
     /// The same for an allocation from the heap's far end, which is never resized.
     pub fn give_back_high(&mut self, size: Bytes) -> Option<Address> {
+        self.has_recalled = false;
         self.ledger.give_high(size)
     }
 
@@ -97,6 +124,11 @@ impl<'a, H: Heap> Arena<'a, H> {
     fn total_free(&self) -> Bytes {
         let [onboard, expansion] = self.heap.free();
         onboard + expansion
+    }
+
+    /// What the heap must still have free in all when a cache has taken its memory.
+    fn cache_floor(&self) -> Bytes {
+        self.floor.max(self.reserve) + self.withheld
     }
 
     /// A model must fit in one bank, so a reserve split between the two would be no reserve.
@@ -132,7 +164,7 @@ impl<H: Heap> Lender for Arena<'_, H> {
             return false;
         };
         let on_loan = self.workspace.map_or(Bytes(0), |open| open.span.len);
-        largest_after >= self.reserve && onboard + expansion + on_loan >= self.floor + size
+        largest_after >= self.reserve && onboard + expansion + on_loan >= self.cache_floor() + size
     }
 
     fn open(&mut self, size: Bytes) -> Option<Address> {
@@ -150,7 +182,7 @@ impl<H: Heap> Lender for Arena<'_, H> {
 
     fn keep(&mut self, size: Bytes) -> Option<Loan> {
         let block = self.workspace?.block;
-        let span = self.close(size, self.floor)?;
+        let span = self.close(size, self.cache_floor())?;
         let loan = self.ledger.record(span);
         if loan.is_none() {
             self.heap.shrink(block, Bytes(0));
@@ -165,12 +197,28 @@ impl<H: Heap> Lender for Arena<'_, H> {
     }
 
     fn pin(&mut self, loan: Loan) -> bool {
-        self.ledger.pins(loan).map(|pins| *pins += 1).is_some()
+        self.ledger.pin(loan).is_some()
     }
 
     fn unpin(&mut self, loan: Loan) {
-        if let Some(pins) = self.ledger.pins(loan) {
-            *pins = pins.saturating_sub(1);
-        }
+        self.ledger.unpin(loan);
+    }
+}
+
+impl<H: Heap> Pool for Arena<'_, H> {
+    fn begin_survey(&mut self) -> Bytes {
+        self.ledger.begin_survey()
+    }
+
+    fn want(&mut self, loan: Loan, distance: Hops) -> bool {
+        self.ledger.want(loan, distance).is_some()
+    }
+
+    fn lend(&mut self, size: Bytes, distance: Hops) -> Option<(Loan, Address)> {
+        self.ledger.lend(size, distance)
+    }
+
+    fn settle(&mut self, loan: Loan, size: Bytes) {
+        self.ledger.settle(loan, size);
     }
 }

@@ -5,7 +5,7 @@
 //! - **Cached is not loaded.** The game still decides what is loaded and when.
 //! - **A cache's memory is a loan.** The game gets back whatever isn't in use when it runs short.
 //!
-//! The crate handles addresses and never what is at them. The game is reached through traits.
+//! The crate has no `unsafe`. The game and its memory are reached through traits.
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -22,12 +22,13 @@ mod arena;
 pub mod inflate;
 mod ledger;
 mod memory;
+#[cfg(feature = "inflate")]
 pub mod rooms;
 pub mod weapons;
 
 pub use arena::{Arena, Heap};
 pub use ledger::LedgerEntry;
-pub use memory::{Address, Bytes, Lender, Loan, Span};
+pub use memory::{Address, Bytes, Hops, Lender, Loan, Pool, Span};
 
 /// What became of a request to load something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

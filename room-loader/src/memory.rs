@@ -109,6 +109,28 @@ pub trait Lender {
     /// it back.
     fn pin(&mut self, loan: Loan) -> bool;
 
-    /// Undoes one successful [`Self::pin`].
+    /// Undoes one successful [`Self::pin`]. The block stays as it is until the graphics tasks that
+    /// may draw from it have ended.
     fn unpin(&mut self, loan: Loan);
+}
+
+/// A distance in portals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+pub struct Hops(pub u8);
+
+/// The loans that a cache lets be replaced, as memory to use again.
+pub trait Pool {
+    /// Forgets which blocks are wanted, and returns the size of the pool.
+    fn begin_survey(&mut self) -> Bytes;
+
+    /// Puts a block in the pool, and has it make way only for something nearer than `distance`
+    /// until the next survey. False if the loan has ended.
+    fn want(&mut self, loan: Loan, distance: Hops) -> bool;
+
+    /// Ends the loans that are least missed, to make a pinned workspace for something at `distance`.
+    fn lend(&mut self, size: Bytes, distance: Hops) -> Option<(Loan, Address)>;
+
+    /// Unpins a workspace from [`Self::lend`], and keeps that much of its start.
+    fn settle(&mut self, loan: Loan, size: Bytes);
 }

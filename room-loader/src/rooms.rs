@@ -5,15 +5,27 @@
 //! can be deformed, so it has to stay as it would be without us.
 
 mod build;
+mod fetch;
+pub mod file;
 mod order;
-mod texture_index;
+mod stream;
+mod survey;
 
 use core::cell::Cell;
 
 pub use build::Build;
-pub use texture_index::{TextureIndex, TextureSlot};
+use build::{Built, Failure};
+use fetch::{Fetch, Fetched};
+pub use stream::Streamer;
+use survey::Mark;
 
-use crate::{Address, Bytes, Lender, Loan, Lookup, Span};
+use crate::inflate::Inflater;
+use crate::{Address, Bytes, Hops, Lender, Loan, Lookup, Pool, Span};
+
+/// The preload's first read of a room is short, so that inflating starts while the rest arrives.
+const FIRST_READ: Bytes = Bytes(512);
+/// It inflates this much between looks at the cartridge.
+const PRELOAD_SLICE: Bytes = Bytes(8192);
 
 /// A room's number. Room 0 has no data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,8 +60,49 @@ pub struct Blocks {
     pub batches: Option<Span>,
 }
 
+/// Where a room is on the cartridge.
+#[derive(Clone, Copy, Debug)]
+pub struct RoomFile {
+    /// Its offset in the ROM, which is even.
+    pub rom: u32,
+    /// Its length there.
+    pub len: Bytes,
+    /// The address that its pointers take it to be at.
+    pub base: u32,
+}
+
+/// The cartridge, and the memory that it is read into.
+pub trait Cartridge {
+    /// Starts to fill whole cache lines. False if there is no slot for the request just now.
+    fn start_read(&mut self, rom: u32, into: Span) -> bool;
+
+    /// Whether that read is still under way.
+    fn is_reading(&mut self) -> bool;
+
+    /// Waits for it to end.
+    fn wait_for_read(&mut self);
+
+    /// Part of a workspace that no read is filling.
+    fn bytes(&self, span: Span) -> &[u8];
+
+    /// Two such parts, which don't overlap.
+    fn buffers(&mut self, input: Span, output: Span) -> (&[u8], &mut [u8]);
+}
+
 /// The game's side of loading a room.
-pub trait Game {
+pub trait Game: Cartridge {
+    /// The CPU's cycle count, which wraps.
+    fn cycles(&self) -> u32;
+
+    /// The room's part of the stage's file, if the stage's table gives it one.
+    fn file(&self, room: RoomId) -> Option<RoomFile>;
+
+    /// Visits the room that each player's camera is in.
+    fn cameras(&self, visit: impl FnMut(RoomId));
+
+    /// Visits the rooms that the stage's visibility script can show.
+    fn scripted_rooms(&self, visit: impl FnMut(RoomId));
+
     /// Whether the game regards the room as loaded.
     fn is_loaded(&self, room: RoomId) -> bool;
 
@@ -68,8 +121,8 @@ pub trait Game {
     /// The environment now.
     fn environment(&self) -> Environment;
 
-    /// Runs the game's loader with its memory and animation calls going to `build`, and then puts
-    /// the room back as it was. `None` if the loader refused the room.
+    /// Runs the game's loader with its memory, file and animation calls going to `build`, and then
+    /// puts the room back as it was, loaded or not. `None` if the loader refused the room.
     fn build(&mut self, room: RoomId, build: &mut Build) -> Option<Contents>;
 
     /// Copies memory. The two places may overlap.
@@ -105,9 +158,7 @@ struct Animation {
 #[derive(Clone, Copy)]
 struct Cached {
     loan: Loan,
-    blocks: Blocks,
-    batch_count: u16,
-    animation: Option<Animation>,
+    built: Built,
     /// While the room is loaded from the cache: the blocks that it holds in mema.
     in_mema: Option<Blocks>,
 }
@@ -118,6 +169,53 @@ pub struct RoomSlot {
     cached: Cell<Option<Cached>>,
     /// From the nearest room with props, once the preload has got that far.
     distance: Cell<Option<u16>>,
+    mark: Cell<Mark>,
+    failure: Cell<Option<Failure>>,
+}
+
+impl RoomSlot {
+    /// The file, size and workspace to fetch the room with, unless that is known to fail.
+    fn plan(&self, room: RoomId, game: &impl Game) -> Option<(RoomFile, Bytes, Bytes)> {
+        let (file, size) = (game.file(room)?, game.load_size(room)?);
+        let workspace = match self.failure.get() {
+            // Enough for the batches, and for the loader's worst case, in most rooms.
+            None => size + Bytes(size.0 / 2) + Bytes(2048),
+            Some(Failure::Cramped(ample)) => ample,
+            Some(Failure::BadFile | Failure::NoTexture) => return None,
+        };
+        let workspace = workspace.max(Fetch::workspace(file, size)).in_lines();
+        Some((file, size, workspace))
+    }
+
+    fn note(&self, failure: Failure) {
+        self.failure.set(Some(failure));
+    }
+
+    fn keep(&self, loan: Loan, built: Built) {
+        self.cached.set(Some(Cached {
+            loan,
+            built,
+            in_mema: None,
+        }));
+    }
+
+    /// Tells the pool how near the room is. False if it would have to be fetched.
+    fn want(&self, distance: Hops, pool: &mut impl Pool) -> bool {
+        let held = |cached: Cached| pool.want(cached.loan, distance) || cached.in_mema.is_some();
+        self.cached.get().is_some_and(held)
+    }
+}
+
+/// Whether the streamer has anything to do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outlook {
+    /// Every room that can be cached is, as far as is known.
+    #[default]
+    Complete,
+    /// The last survey still holds.
+    Surveyed,
+    /// The game has loaded something that the last survey didn't start from.
+    Changed,
 }
 
 /// The cached rooms of one stage. Its methods take `self` by copy, since loading one room can make
@@ -125,23 +223,35 @@ pub struct RoomSlot {
 #[derive(Clone, Copy)]
 pub struct RoomCache<'a> {
     slots: &'a [RoomSlot],
+    outlook: &'a Cell<Outlook>,
     environment: Environment,
 }
 
 impl<'a> RoomCache<'a> {
     /// An empty cache for the game's present environment, with a slot for each room number.
-    pub fn new(slots: &'a [RoomSlot], game: &impl Game) -> Self {
-        let environment = game.environment();
-        Self { slots, environment }
+    pub fn new(slots: &'a [RoomSlot], outlook: &'a Cell<Outlook>, game: &impl Game) -> Self {
+        outlook.set(Outlook::Complete);
+        Self {
+            slots,
+            outlook,
+            environment: game.environment(),
+        }
     }
 
     /// Caches every room that the budget has room for, and returns how many that was.
-    pub fn preload(self, game: &mut impl Game, memory: &mut impl Lender) -> u16 {
+    pub fn preload(
+        self,
+        inflater: &mut Inflater,
+        game: &mut impl Game,
+        memory: &mut (impl Lender + Pool),
+    ) -> u16 {
         let mut count = 0;
         order::visit(self.slots, game, |room, slot, game| {
-            let cached = build(room, game, memory);
-            count += u16::from(cached.is_some());
-            slot.cached.set(cached);
+            if preload(room, slot, inflater, game, memory).is_some() {
+                count += 1;
+            } else if slot.plan(room, game).is_some() {
+                self.outlook.set(Outlook::Changed);
+            }
         });
         log!(
             "cached {=u16} of {=usize} rooms",
@@ -153,11 +263,23 @@ impl<'a> RoomCache<'a> {
 
     /// Stands for the game's load of a room.
     pub fn load(self, room: RoomId, game: &mut impl Game, memory: &mut impl Lender) -> Lookup {
-        let Some((slot, cached)) = self.find(room) else {
+        let Some(slot) = self.slots.get(usize::from(room.0)).filter(|_| room.0 != 0) else {
             return Lookup::Miss;
         };
         if game.is_loaded(room) {
             return Lookup::Hit;
+        }
+        let Some(cached) = slot.cached.get() else {
+            // The game's loader is about to load the textures that we couldn't.
+            if let Some(Failure::NoTexture) = slot.failure.get() {
+                slot.failure.set(None);
+            }
+            self.outlook.set(Outlook::Changed);
+            return Lookup::Miss;
+        };
+        let was_seed = matches!(slot.mark.get().distance, Some(hops) if hops <= survey::LOADED);
+        if !was_seed && self.outlook.get() == Outlook::Surveyed {
+            self.outlook.set(Outlook::Changed);
         }
         let same_environment = game.environment() == self.environment;
         let Some(size) = game.load_size(room).filter(|_| same_environment) else {
@@ -166,23 +288,25 @@ impl<'a> RoomCache<'a> {
         };
         if !memory.pin(cached.loan) {
             slot.cached.set(None);
+            self.outlook.set(Outlook::Changed);
             return Lookup::Miss;
         }
-        let Some(in_mema) = take_mema(size, cached.blocks, game) else {
+        let built = cached.built;
+        let Some(in_mema) = take_mema(size, built.blocks, game) else {
             // The game's loader too leaves the room unloaded.
             memory.unpin(cached.loan);
             return Lookup::Hit;
         };
 
         // The game has few slots for animated rooms, and the first rooms to load get them.
-        if let Some(animation) = cached.animation {
+        if let Some(animation) = built.animation {
             game.copy(animation.unmoved, animation.vertices);
             game.register_animation(room, animation.log);
         }
         // A room for whose batches mema had no space can't be hit, so ours can't either.
-        let batches = in_mema.batches.and(cached.blocks.batches);
-        let gfx = cached.blocks.gfx;
-        game.publish(room, Blocks { gfx, batches }, cached.batch_count);
+        let batches = in_mema.batches.and(built.blocks.batches);
+        let gfx = built.blocks.gfx;
+        game.publish(room, Blocks { gfx, batches }, built.batch_count);
         let in_mema = Some(in_mema);
         slot.cached.set(Some(Cached { in_mema, ..cached }));
         Lookup::Hit
@@ -197,6 +321,10 @@ impl<'a> RoomCache<'a> {
             memory.unpin(cached.loan);
             slot.cached.set(Some(cached));
         }
+    }
+
+    fn slot(self, room: RoomId) -> &'a RoomSlot {
+        &self.slots[usize::from(room.0)]
     }
 
     fn find(self, room: RoomId) -> Option<(&'a RoomSlot, Cached)> {
@@ -221,54 +349,44 @@ fn take_mema(size: Bytes, blocks: Blocks, game: &mut impl Game) -> Option<Blocks
     Some(Blocks { gfx, batches })
 }
 
-fn build(room: RoomId, game: &mut impl Game, memory: &mut impl Lender) -> Option<Cached> {
-    let size = game.load_size(room)?;
-    if game.is_loaded(room) || !memory.affords(size) {
+fn preload(
+    room: RoomId,
+    slot: &RoomSlot,
+    inflater: &mut Inflater,
+    game: &mut impl Game,
+    memory: &mut (impl Lender + Pool),
+) -> Option<()> {
+    let (file, size, least) = slot.plan(room, game)?;
+    if !memory.affords(size) {
         return None;
     }
-    // Batches and an animated room's extras come on top. The smaller size suits most rooms.
-    let ample = size + size + size + Bytes(1024);
-    let workspace = [ample, size + Bytes(size.0 / 4)]
+    // Only what is kept is charged, so a workspace that no room outgrows saves a second try.
+    let workspace = [least + least + least, least]
         .into_iter()
         .find_map(|len| memory.open(len).map(|start| Span { start, len }))?;
 
-    let mut build = Build::new(workspace);
-    let Some((blocks, batch_count, animation)) = fill(room, &mut build, game) else {
-        memory.discard();
-        return None;
+    let mut fetch = Fetch::new(file, size, workspace, FIRST_READ, inflater);
+    let built = loop {
+        match fetch.step(PRELOAD_SLICE, inflater, game) {
+            Fetched::Partly => {}
+            Fetched::Waiting => game.wait_for_read(),
+            Fetched::Whole(len) => break build::finish(room, file, workspace, len, game),
+            Fetched::Bad => break Err(Failure::BadFile),
+        }
     };
-    Some(Cached {
-        loan: memory.keep(build.used())?,
-        blocks,
-        batch_count,
-        animation,
-        in_mema: None,
-    })
-}
-
-fn fill(
-    room: RoomId,
-    build: &mut Build,
-    game: &mut impl Game,
-) -> Option<(Blocks, u16, Option<Animation>)> {
-    let contents = game.build(room, build)?;
-    let blocks = build.blocks()?;
-    let Some(logged) = build.take_log() else {
-        return Some((blocks, contents.batch_count, None));
-    };
-
-    let vertices = contents.vertices;
-    if vertices.start < blocks.gfx.start || vertices.end() > blocks.gfx.end() {
-        return None;
+    match built {
+        Ok(built) => {
+            let loan = memory.keep(built.used)?;
+            let distance = slot.distance.get().and_then(|far| far.try_into().ok());
+            memory.want(loan, Hops(distance.unwrap_or(u8::MAX)));
+            slot.keep(loan, built);
+            Some(())
+        }
+        Err(failure) => {
+            memory.discard();
+            slot.note(failure);
+            // A workspace of the size that it asks for is never cramped.
+            matches!(failure, Failure::Cramped(_)).then(|| preload(room, slot, inflater, game, memory))?
+        }
     }
-    let log = build.append(logged.len)?;
-    game.copy(logged, log.start);
-    let unmoved = build.append(vertices.len)?;
-    game.copy(vertices, unmoved.start);
-    let animation = Animation {
-        log,
-        unmoved,
-        vertices: vertices.start,
-    };
-    Some((blocks, contents.batch_count, Some(animation)))
 }

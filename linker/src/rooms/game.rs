@@ -1,17 +1,43 @@
 //! The game's rooms, as the room cache sees them.
 
-use room_loader::rooms::{Blocks, Build, Contents, Environment, Game, RoomId};
+use n64_sys::Cycles;
+use room_loader::rooms::{Blocks, Build, Cartridge, Contents, Environment, Game, RoomFile, RoomId};
 use room_loader::{Address, Bytes, Span};
 
 use super::{
-    building, pdrt_game_bg_load_room, pdrt_game_dyntex_add_vertex,
+    building, pdrt_game_bg_garbage_collect_rooms, pdrt_game_bg_load_room, pdrt_game_dyntex_add_vertex,
     pdrt_game_dyntex_set_current_type, pdrt_game_mema_alloc, pdrt_game_mema_realloc,
 };
+use crate::cartridge::Reader;
 use crate::layout::{Field, game_const, game_struct};
 use crate::memory::{address, non_null, pointer};
 
+/// The address for which a stage's file is linked.
+const BG_SEGMENT: u32 = 0x0f00_0000;
+// Records of a visibility script. One that shows a room is followed by one with the room's number.
+const SCRIPT_END: u32 = 0x00;
+const SCRIPT_SHOW_ROOM: u32 = 0x20;
+
+pub static READER: Reader = Reader::new();
+
 game_struct! {
-    struct Vars = g_vars { roomcount: i32 }
+    struct Vars = g_vars { roomcount: i32, players: any }
+}
+
+game_struct! {
+    struct Player = player { cam_room: i32 }
+}
+
+game_struct! {
+    struct Stage = stagetableentry { bgfileid: u16 }
+}
+
+game_struct! {
+    struct TableRow = bgroom { base = unk00: u32 }
+}
+
+game_struct! {
+    struct ScriptRecord = bgcmd { kind = type: u8, param: i32 }
 }
 
 game_struct! {
@@ -37,7 +63,14 @@ unsafe extern "C" {
     static mut g_RoomPropListChunkIndexes: *const i16;
     static mut g_FogEnabled: i32;
     static mut g_EnvHasTransparency: i32;
-    safe fn bg_garbage_collect_rooms(size: Bytes, desperate: i32);
+    static mut g_BgRooms: *mut u8;
+    static mut g_BgCommands: *mut u8;
+    static mut g_Stages: u8;
+    static mut g_StageIndex: usize;
+    /// How much nearer the file's start the rooms are than their addresses say.
+    #[link_name = "var8007fc54"]
+    static mut ROOMS_SHIFT: u32;
+    fn file_get_rom_address(file: u32) -> u32;
     fn bg_room_get_neighbours(room: i32, neighbours: *mut i16, most: usize) -> usize;
     safe fn dyntex_set_current_room(room: i16);
 }
@@ -74,7 +107,87 @@ impl Bg {
     }
 }
 
+impl Cartridge for Bg {
+    fn start_read(&mut self, rom: u32, into: Span) -> bool {
+        // SAFETY: a fetch reads into lines of its own workspace, and leaves them alone meanwhile.
+        unsafe { READER.start(rom, into) }
+    }
+
+    fn is_reading(&mut self) -> bool {
+        !READER.is_idle()
+    }
+
+    fn wait_for_read(&mut self) {
+        READER.wait();
+    }
+
+    fn bytes(&self, span: Span) -> &[u8] {
+        // SAFETY: the cache holds the workspace, and no transfer is writing to this part.
+        unsafe { core::slice::from_raw_parts(pointer(span.start), span.len.0 as usize) }
+    }
+
+    fn buffers(&mut self, input: Span, output: Span) -> (&[u8], &mut [u8]) {
+        let (start, len) = (pointer(output.start), output.len.0 as usize);
+        // SAFETY: as above, and the two parts don't overlap.
+        let output = unsafe { core::slice::from_raw_parts_mut(start, len) };
+        (self.bytes(input), output)
+    }
+}
+
 impl Game for Bg {
+    fn cycles(&self) -> u32 {
+        Cycles::now().0
+    }
+
+    fn file(&self, room: RoomId) -> Option<RoomFile> {
+        // SAFETY: the stage's table has a row after the last room's, and the ROM's table an address
+        // after the last file's.
+        let (base, next, shift, file, file_end) = unsafe {
+            let base = |room| TableRow::element(g_BgRooms, room).base().get();
+            let stage = Stage::element(&raw mut g_Stages, g_StageIndex);
+            let id = stage.bgfileid().get();
+            let (file, file_end) = (file_get_rom_address(id), file_get_rom_address(id + 1));
+            let room = usize::from(room.0);
+            (base(room), base(room + 1), ROOMS_SHIFT, file, file_end)
+        };
+        let rom = file.checked_add(base.wrapping_sub(BG_SEGMENT).wrapping_sub(shift))?;
+        let len = Bytes(next.checked_sub(base)?);
+        let is_sound = len.0 > 0 && len.0 <= file_end.checked_sub(rom)? && rom % 2 == 0;
+        is_sound.then_some(RoomFile { rom, len, base })
+    }
+
+    fn cameras(&self, mut visit: impl FnMut(RoomId)) {
+        // SAFETY: the symbol is that struct.
+        let players = unsafe { Vars::at(&raw mut g_Vars) }.players();
+        for index in 0..game_const!(MAX_PLAYERS) as usize {
+            // SAFETY: the array is that long, and each entry is null or a player.
+            let player = unsafe { Player::new(players.cast::<*mut u8>().add(index).read()) };
+            if let Some(player) = player {
+                visit(RoomId(player.cam_room().get() as u16));
+            }
+        }
+    }
+
+    fn scripted_rooms(&self, mut visit: impl FnMut(RoomId)) {
+        // SAFETY: a plain read of the main thread's variable.
+        let script = unsafe { g_BgCommands };
+        if script.is_null() {
+            return;
+        }
+        let mut shows_room = false;
+        // SAFETY: the stage's load has walked these records to their end in the same way.
+        for record in (0..).map(|index| unsafe { ScriptRecord::element(script, index) }) {
+            let kind = record.kind().get();
+            if kind == SCRIPT_END {
+                return;
+            }
+            if shows_room {
+                visit(RoomId(record.param().get() as u16));
+            }
+            shows_room = kind == SCRIPT_SHOW_ROOM;
+        }
+    }
+
     fn is_loaded(&self, room: RoomId) -> bool {
         self.room(room).loaded240().get() != 0
     }
@@ -118,13 +231,19 @@ impl Game for Bg {
         let size = room.gfxdatalen().get();
         let batch_count = room.numvtxbatches().get();
         let colours = room.colours().get();
+        let age = room.loaded240().get();
+        let (gfx, batches) = (room.gfxdata().get(), room.vtxbatches().get());
+
+        room.loaded240().set(0);
+        room.vtxbatches().set(core::ptr::null_mut());
+        room.gfxdatalen().set(build.loader_size().0 as i32);
 
         // SAFETY: the room exists, and the hooks keep the loader within the build's workspace.
         building(build, || unsafe { pdrt_game_bg_load_room(id.0.into()) });
 
         // SAFETY: null, or the header that the loader has just built.
-        let gfx = unsafe { RoomGfx::new(room.gfxdata().get()) };
-        let contents = gfx.filter(|_| self.is_loaded(id)).map(|gfx| {
+        let built = unsafe { RoomGfx::new(room.gfxdata().get()) };
+        let contents = built.filter(|_| self.is_loaded(id)).map(|gfx| {
             let start = address(gfx.vertices().get());
             let len = address(gfx.colours().get()) - start;
             Contents {
@@ -133,9 +252,9 @@ impl Game for Bg {
             }
         });
 
-        room.loaded240().set(0);
-        room.gfxdata().set(core::ptr::null_mut());
-        room.vtxbatches().set(core::ptr::null_mut());
+        room.loaded240().set(age);
+        room.gfxdata().set(gfx);
+        room.vtxbatches().set(batches);
         room.flags().set(flags);
         room.gfxdatalen().set(size);
         room.numvtxbatches().set(batch_count);
@@ -150,7 +269,7 @@ impl Game for Bg {
     }
 
     fn evict_for(&mut self, size: Bytes) {
-        bg_garbage_collect_rooms(size, 0);
+        pdrt_game_bg_garbage_collect_rooms(size, 0);
     }
 
     fn mema_alloc(&mut self, size: Bytes) -> Option<Address> {
