@@ -7,7 +7,8 @@ enum { FRAMEBUFFER_BYTES = 320 * 240 * 2, PLAYER_SPEED = 4, RANGE = 120, FRAMES_
 
 struct g_vars g_Vars;
 s32 g_StageNum, g_Difficulty, g_AlarmTimer;
-u32 g_StageFlags;
+u32 g_StageFlags, g_MainNumGfxTasks;
+s32 g_MainChangeToStageNum = -1;
 struct defaultobj g_Objects[OBJECT_COUNT];
 
 static struct player player;
@@ -42,6 +43,11 @@ s32 playermgr_get_player_num_by_prop(struct prop *prop)
 void vi_reset(s32 stage)
 {
 	memp_alloc_from_right(FRAMEBUFFER_BYTES, MEMPOOL_STAGE);
+}
+
+/* Ends a frame. The sample draws with the CPU, so no graphics task is ever left running. */
+void main_tick(void)
+{
 }
 
 void game_load_stage(u32 stage)
@@ -93,7 +99,7 @@ void game_move(u32 frame)
 	g_AlarmTimer = g_AlarmTimer > g_Vars.lvupdate60 ? g_AlarmTimer - g_Vars.lvupdate60 : 0;
 
 	player_body.x += player.chr.heading * PLAYER_SPEED * g_Vars.lvupdate60;
-	player_body.rooms[0] = room_at(player_body.x);
+	player.cam_room = player_body.rooms[0] = room_at(player_body.x);
 	if (player_body.x <= 0) {
 		player.chr.heading = 1;
 	} else if (player_body.x >= (g_Vars.roomcount - 1) * ROOM_WIDTH) {

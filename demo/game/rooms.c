@@ -4,8 +4,14 @@
 #include "bss.h"
 
 enum { BATCH_VERTICES = 16, FIRST_LOAD_SLACK = 512, MAX_AGE = 1000 };
+/* A file starts with the header and the block that the runtime checks. The loader writes over them. */
+enum { BG_SEGMENT = 0x0f000000, PREAMBLE_BYTES = 48, LARGEST_PACKED_BYTES = 8192 };
 
 struct room *g_Rooms;
+struct bgroom *g_BgRooms = (struct bgroom[MAX_ROOMS + 1]){ 0 };
+struct bgcmd *g_BgCommands;
+/* The real game's rooms lie this much before their addresses. */
+u32 var8007fc54;
 /* The runtime preloads the rooms with props first. All zeros says that every room has some. */
 s16 *g_RoomPropListChunkIndexes = (s16[MAX_ROOMS]){ 0 };
 bool g_FogEnabled, g_EnvHasTransparency;
@@ -21,7 +27,10 @@ void rooms_reset(void)
 
 	/* A room's first load asks for too much and shrinks it, which the cache has to mirror. */
 	for (s32 i = 1; i < g_Vars.roomcount; i++) {
-		g_Rooms[i] = (struct room){ .gfxdatalen = sizeof(struct roomgfxdata) + host_room_size(i) + FIRST_LOAD_SLACK };
+		g_Rooms[i] = (struct room){ .gfxdatalen = host_room_size(i) + FIRST_LOAD_SLACK };
+	}
+	for (s32 i = 1; i <= g_Vars.roomcount; i++) {
+		g_BgRooms[i].unk00 = BG_SEGMENT + host_room_offset(i);
 	}
 }
 
@@ -111,8 +120,12 @@ void bg_load_room(s32 number)
 		return;
 	}
 
-	struct roomfile *file = (struct roomfile *)(gfx + 1);
-	s32 size = sizeof *gfx + host_read_room(number, file);
+	static u8 packed[LARGEST_PACKED_BYTES] __attribute__((aligned(16)));
+	u32 length = g_BgRooms[number + 1].unk00 - g_BgRooms[number].unk00;
+	bg_load_file(packed, g_BgRooms[number].unk00 - BG_SEGMENT, length);
+
+	struct roomfile *file = (struct roomfile *)((u8 *)gfx + PREAMBLE_BYTES);
+	s32 size = bg_inflate(packed, (u8 *)gfx, length);
 	if (size != room->gfxdatalen) {
 		mema_realloc(gfx, room->gfxdatalen, size);
 	}
@@ -190,6 +203,7 @@ void game_draw(void)
 			draw_room(i, &g_Rooms[i]);
 		}
 	}
+	main_tick();
 }
 
 void game_hash_rooms(struct hasher *hasher)

@@ -13,6 +13,7 @@ extern s32 g_StageNum, g_Difficulty, g_AlarmTimer;
 extern u32 g_StageFlags;
 extern struct defaultobj g_Objects[OBJECT_COUNT];
 u32 random(void);
+void main_tick(void);
 struct defaultobj *obj_find_by_tag_id(s32 tag);
 
 /* chrs.c */
@@ -31,6 +32,10 @@ void chrai_execute(void *entity, s32 proptype);
 u32 chrai_get_command_length(const u8 *list, u32 offset);
 u32 chrai_go_to_label(const u8 *list, u32 offset, u8 label);
 const u8 *list_by_id(s32 id);
+
+/* cartridge.c */
+void bg_load_file(void *to, u32 offset, u32 length);
+u32 bg_inflate(u8 *from, u8 *to, u32 length);
 
 /* rooms.c */
 void rooms_reset(void);

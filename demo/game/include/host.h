@@ -22,5 +22,10 @@ void host_hash(struct hasher *hasher, u32 word);
 void host_log_objective(u8 objective);
 u32 host_room_count(void);
 u32 host_room_size(u32 room);
-/* Waits for the cartridge, unpacks the room's file, and returns its size. */
-u32 host_read_room(u32 room, void *to);
+u32 host_stage_rom_offset(void);
+/* From the start of the stage's file. The room after the last is at its end. */
+u32 host_room_offset(u32 room);
+/* Waits for the cartridge to fill whole cache lines. */
+void host_read(u32 rom, void *to, u32 length);
+/* Returns the unpacked size. */
+u32 host_inflate(const u8 *from, u32 length, u8 *to);

@@ -51,6 +51,7 @@ struct player {
 	void *eyespy;
 	bool isdead;
 	s32 wounds;
+	s32 cam_room;
 	struct chrdata chr;
 };
 
@@ -81,7 +82,22 @@ struct batch {
 	s16 low, high;
 };
 
-/* A room as it is on the cartridge. A colour for each vertex follows the vertices. */
+struct stagetableentry {
+	u16 bgfileid;
+};
+
+struct bgroom {
+	/* The address that the room's file is linked for. */
+	u32 unk00;
+};
+
+/* A record of a visibility script. The sample has none. */
+struct bgcmd {
+	s32 param;
+	u8 type;
+};
+
+/* A room's own part of its file. A colour for each vertex follows the vertices. */
 struct roomfile {
 	u16 vertexcount;
 	u16 texture;

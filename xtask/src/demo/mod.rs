@@ -17,7 +17,7 @@ use crate::workspace::Workspace;
 const MODULES: [&str; 3] = ["core", "ai", "rooms"];
 
 /// Where the rooms start in a ROM. The boot code and the program come before them.
-const ROOMS_ROM_OFFSET: usize = 0x2_0000;
+const ROOMS_ROM_OFFSET: usize = 0x4_0000;
 /// Flash carts load whole sectors.
 const SECTOR_BYTES: usize = 512;
 

@@ -8,6 +8,11 @@ const ENTRY_BYTES: usize = 16;
 /// Each file is read by DMA in whole cache lines.
 const ALIGNMENT: usize = 16;
 const COLUMNS: u32 = 16;
+const BG_SEGMENT: usize = 0x0f00_0000;
+const HEADER_BYTES: usize = 24;
+/// The header and one block, padded to a cache line.
+const PREAMBLE_BYTES: usize = 48;
+const EMPTY_LIST: [u8; 8] = [0xb8, 0, 0, 0, 0, 0, 0, 0];
 
 /// One room, as `struct roomfile` in `demo/game/include/types.h`.
 fn room(number: u32) -> Vec<u8> {
@@ -28,17 +33,31 @@ fn room(number: u32) -> Vec<u8> {
         .collect()
 }
 
+/// Puts a room between the header and display list that the runtime expects of the real game's.
+fn link(room: &[u8], base: usize) -> Vec<u8> {
+    let data = base + PREAMBLE_BYTES;
+    let header = [data, data, base + HEADER_BYTES, 0, 0, 0];
+    let leaf = [0, 0, data + room.len(), data, data, 0];
+    let words = header.into_iter().chain(leaf);
+    let preamble = words.flat_map(|word| (word as u32).to_be_bytes());
+    preamble.chain(room.to_vec()).chain(EMPTY_LIST).collect()
+}
+
 /// The directory, followed by the packed files.
 pub fn pack() -> Vec<u8> {
-    let directory_bytes = ROOM_COUNT as usize * ENTRY_BYTES;
-    let mut directory = vec![0, 0, ROOM_COUNT as usize, 0];
+    let directory_bytes = (ROOM_COUNT as usize + 1) * ENTRY_BYTES;
+    let mut directory = vec![0, ROOM_COUNT as usize, 0, 0];
     let mut files = Vec::new();
-    for file in (1..ROOM_COUNT).map(room) {
-        let packed = compress_to_vec(&file, 9);
-        directory.extend([directory_bytes + files.len(), packed.len(), file.len(), 0]);
-        files.extend(packed);
+    for number in 1..ROOM_COUNT {
+        let offset = directory_bytes + files.len();
+        let file = link(&room(number), BG_SEGMENT + offset);
+        directory.extend([offset, file.len(), 0, 0]);
+        files.extend([0x11, 0x73]);
+        files.extend(&(file.len() as u32).to_be_bytes()[1..]);
+        files.extend(compress_to_vec(&file, 9));
         files.resize(files.len().next_multiple_of(ALIGNMENT), 0);
     }
+    directory.extend([directory_bytes + files.len(), 0, 0, 0]);
     directory
         .into_iter()
         .flat_map(|word| (word as u32).to_be_bytes())
