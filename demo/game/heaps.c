@@ -4,7 +4,7 @@
  */
 #include "bss.h"
 
-enum { ONBOARD_BYTES = 48 << 10, EXPANSION_BYTES = 512 << 10, CELL_BYTES = 256, CELLS = 128 };
+enum { ONBOARD_BYTES = 48 << 10, EXPANSION_BYTES = 576 << 10, CELL_BYTES = 256, CELLS = 128 };
 
 static u8 memory[ONBOARD_BYTES + EXPANSION_BYTES] __attribute__((aligned(16)));
 
