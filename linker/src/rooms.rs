@@ -8,8 +8,8 @@ mod game;
 use core::cell::Cell;
 use core::ptr::NonNull;
 
-use room_loader::rooms::{Build, Outlook, RoomCache, RoomId, RoomSlot, Streamer};
 use room_loader::inflate::Inflater;
+use room_loader::rooms::{Build, Outlook, RoomCache, RoomId, RoomSlot, Streamer};
 use room_loader::{Address, Bytes, Lookup};
 
 use self::game::{AnimatorCall, Bg, READER};

@@ -386,7 +386,8 @@ fn preload(
             memory.discard();
             slot.note(failure);
             // A workspace of the size that it asks for is never cramped.
-            matches!(failure, Failure::Cramped(_)).then(|| preload(room, slot, inflater, game, memory))?
+            matches!(failure, Failure::Cramped(_))
+                .then(|| preload(room, slot, inflater, game, memory))?
         }
     }
 }

@@ -5,8 +5,9 @@ use room_loader::rooms::{Blocks, Build, Cartridge, Contents, Environment, Game, 
 use room_loader::{Address, Bytes, Span};
 
 use super::{
-    building, pdrt_game_bg_garbage_collect_rooms, pdrt_game_bg_load_room, pdrt_game_dyntex_add_vertex,
-    pdrt_game_dyntex_set_current_type, pdrt_game_mema_alloc, pdrt_game_mema_realloc,
+    building, pdrt_game_bg_garbage_collect_rooms, pdrt_game_bg_load_room,
+    pdrt_game_dyntex_add_vertex, pdrt_game_dyntex_set_current_type, pdrt_game_mema_alloc,
+    pdrt_game_mema_realloc,
 };
 use crate::cartridge::Reader;
 use crate::layout::{Field, game_const, game_struct};

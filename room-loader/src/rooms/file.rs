@@ -78,7 +78,9 @@ pub fn inspect(bytes: &[u8], base: u32) -> Option<Needs> {
             match command[0] {
                 TEXTURE_MACRO => macros += 1,
                 G_ENDDL => ends = true,
-                G_TRI1 if command[5..].iter().any(|&v| v / 10 >= VERTEX_SLOTS as u8) => return None,
+                G_TRI1 if command[5..].iter().any(|&v| v / 10 >= VERTEX_SLOTS as u8) => {
+                    return None;
+                }
                 G_VTX => {
                     let count = usize::from(command[1] >> 4) + 1;
                     let slot = usize::from(command[1] & 0xf);

@@ -2,7 +2,7 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use room_loader::{Address, Arena, Bytes, Lender, Loan, Span};
+use room_loader::{Address, Arena, Bytes, Hops, Lender, Loan, Pool, Span};
 
 use crate::heap::{ALIGNMENT_LOSS, ModelHeap, overlap};
 
@@ -156,6 +156,7 @@ proptest! {
                     if lent.pins > 0 {
                         lent.pins -= 1;
                         arena.unpin(lent.loan);
+                        arena.end_frame(0);
                     }
                 }
                 Play::Texture(size) => {
@@ -214,4 +215,74 @@ fn all_that_was_lent_comes_back_in_one_piece() {
     // What a model gives up when it shrinks is used again.
     assert!(arena.resize_given(lent[0].1.start, Bytes(8_000)));
     assert_eq!(arena.give_back_low(Bytes(72_000)), Some(lent[1].1.start));
+}
+
+/// Ten replaceable blocks of 8,000 bytes, the first nearest, and 20,000 free for the game.
+fn full_pool() -> (ModelHeap, Arena<'static, ModelHeap>, Vec<(Loan, Span)>) {
+    let heap = ModelHeap::new([0, 101_000]);
+    let mut arena = heap.arena(Bytes(20_000), NO_LIMIT);
+    let lent: Vec<_> = (0..10)
+        .map(|_| lend(&mut arena, Bytes(8_000)).unwrap())
+        .collect();
+    for (hops, &(loan, _)) in (0..).zip(&lent) {
+        assert!(arena.want(loan, Hops(hops)));
+    }
+    (heap, arena, lent)
+}
+
+#[test]
+fn the_furthest_blocks_make_way_and_only_for_something_nearer() {
+    let (_, mut arena, lent) = full_pool();
+    assert_eq!(arena.lend(Bytes(16), Hops(9)), None);
+    let (loan, start) = arena.lend(Bytes(9_000), Hops(3)).unwrap();
+    assert_eq!(start, lent[8].1.start);
+    assert!(!arena.pin(lent[8].0) && !arena.pin(lent[9].0) && arena.pin(lent[7].0));
+
+    // What the workspace didn't need is used before anything else is lost.
+    arena.settle(loan, Bytes(4_000));
+    let (_, next) = arena.lend(Bytes(12_000), Hops(3)).unwrap();
+    assert_eq!(next, start + Bytes(4_000));
+    assert!(arena.pin(loan));
+}
+
+#[test]
+fn a_block_outlasts_the_graphics_tasks_that_may_draw_it() {
+    let (_, mut arena, lent) = full_pool();
+    assert!(arena.pin(lent[9].0));
+    arena.unpin(lent[9].0);
+    // The task that was being built, and then two more with that one still running.
+    for unfinished in 1..=3 {
+        arena.end_frame(unfinished);
+        assert_eq!(arena.lend(Bytes(16), Hops(8)), None);
+        assert_eq!(arena.give_back_low(Bytes(80_000)), None);
+    }
+    arena.end_frame(3);
+    assert!(arena.give_back_low(Bytes(80_000)).is_some());
+}
+
+#[test]
+fn a_game_that_eats_its_reserve_has_a_piece_cleared_of_loaded_rooms() {
+    let (heap, mut arena, lent) = full_pool();
+    lent.iter().for_each(|&(loan, _)| assert!(arena.pin(loan)));
+    heap.allocate_high(Bytes(15_000)).unwrap();
+    arena.end_frame(0);
+
+    // Every room is unloaded and loaded again, but two of them can't come back.
+    let reload = |&&(loan, _): &&(Loan, Span)| {
+        arena.unpin(loan);
+        arena.pin(loan)
+    };
+    assert_eq!(lent.iter().filter(reload).count(), 8);
+    arena.end_frame(0);
+    assert_eq!(arena.lend(Bytes(16), Hops(0)), None);
+    assert!(arena.give_back_low(Bytes(10_000)).is_some());
+}
+
+#[test]
+fn an_earlier_cache_leaves_up_to_half_for_a_later_one() {
+    let mut arena = ModelHeap::new([0, 200_000]).arena(Bytes(0), Bytes(100_000));
+    arena.withhold(Bytes(70_000));
+    assert!(arena.affords(Bytes(50_000)) && !arena.affords(Bytes(50_016)));
+    arena.withhold(Bytes(0));
+    assert!(arena.affords(Bytes(100_000)));
 }

@@ -1,9 +1,10 @@
 //! A model of the stage heap: two banks, each used from both ends.
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::rc::Rc;
 
-use room_loader::{Address, Arena, Bytes, Heap, LedgerEntry, Lender, Loan, Span};
+use room_loader::{Address, Arena, Bytes, Heap, Hops, LedgerEntry, Lender, Loan, Pool, Span};
 
 /// Neither bank starts on a cache line, as the game's don't by the end of a stage's load.
 const BANK_STARTS: [u32; 2] = [0x4_0004, 0x10_0008];
@@ -108,6 +109,28 @@ impl Lender for Shared {
     fn unpin(&mut self, loan: Loan) {
         self.0.borrow_mut().unpin(loan);
     }
+}
+
+impl Pool for Shared {
+    fn begin_survey(&mut self) -> Bytes {
+        self.0.borrow_mut().begin_survey()
+    }
+
+    fn want(&mut self, loan: Loan, distance: Hops) -> bool {
+        self.0.borrow_mut().want(loan, distance)
+    }
+
+    fn lend(&mut self, size: Bytes, distance: Hops) -> Option<(Loan, Address)> {
+        self.0.borrow_mut().lend(size, distance)
+    }
+
+    fn settle(&mut self, loan: Loan, size: Bytes) {
+        self.0.borrow_mut().settle(loan, size);
+    }
+}
+
+pub fn range(span: Span) -> Range<usize> {
+    span.start.0 as usize..span.end().0 as usize
 }
 
 /// Rounding a bank's start to a cache line can cost this much, once.

@@ -1,10 +1,13 @@
 //! The arena and the caches, against a model game that runs with and without them.
 
 mod arena;
+mod cartridge;
 mod heap;
 mod inflate;
+mod room_files;
 mod room_world;
 mod rooms;
+mod streaming;
 mod weapons;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,22 +1,44 @@
 //! A model of the game's rooms: a loader, a small mema that evicts, and a texture animator.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
-use std::ops::Range;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
-use room_loader::rooms::{Blocks, Build, Contents, Environment, Game, RoomCache, RoomId};
+use room_loader::inflate::Inflater;
+use room_loader::rooms::{
+    self, Blocks, Build, Cartridge, Contents, Environment, Game, RoomCache, RoomId, RoomSlot,
+    Streamer,
+};
 use room_loader::{Address, Arena, Bytes, Lookup, Span};
 
-use crate::heap::{MEMORY_SIZE, ModelHeap, Shared};
+use crate::cartridge::ModelCartridge;
+use crate::heap::{MEMORY_SIZE, ModelHeap, Shared, overlap, range};
+use crate::room_files;
 
 const MEMA_START: u32 = 0x1000;
 const ANIMATED_ROOM_SLOTS: usize = 3;
 const TEXTURE: Bytes = Bytes(4_000);
 const BATCH: u32 = 32;
+/// The time that passes between two looks at the clock.
+const STEP_CYCLES: u32 = 5_000;
+
+/// What is wrong with a room's file on the cartridge.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Damage {
+    #[default]
+    None,
+    /// Nothing: the game accepts a file that isn't compressed.
+    Stored,
+    Truncated,
+    /// Its header gives another size.
+    Missized(u32),
+    /// It inflates to a room with a wild pointer.
+    Wild,
+    Empty,
+}
 
 /// A room's file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct RoomFile {
     /// The loaded size, in cache lines. The first half is vertices.
     pub lines: u32,
@@ -29,6 +51,32 @@ pub struct RoomFile {
     pub has_props: bool,
     pub has_waypoints: bool,
     pub neighbours: Vec<u16>,
+    pub is_scripted: bool,
+    pub damage: Damage,
+}
+
+impl RoomFile {
+    fn inflated(&self, id: usize) -> Vec<u8> {
+        let (textures, batches) = (self.textures.len(), self.batches.into());
+        room_files::room(self.lines * 16 - 32, textures, batches, id as u32)
+    }
+
+    fn on_cartridge(&self, id: usize) -> Vec<u8> {
+        let mut room = self.inflated(id);
+        let mut packed = room_files::pack(&room);
+        match self.damage {
+            Damage::None => {}
+            Damage::Stored => return room,
+            Damage::Truncated => packed.truncate(packed.len() / 2),
+            Damage::Missized(size) => packed[2..5].copy_from_slice(&size.to_be_bytes()[1..]),
+            Damage::Wild => {
+                room[8] = 0x80;
+                return room_files::pack(&room);
+            }
+            Damage::Empty => packed.clear(),
+        }
+        packed
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +84,7 @@ struct Room {
     size: Bytes,
     blocks: Option<Blocks>,
     batch_count: u16,
+    file: rooms::RoomFile,
 }
 
 type BlockContents = [Vec<u8>; 2];
@@ -61,11 +110,15 @@ pub struct World {
     pub environment: Environment,
     pub arena: Shared,
     pub cache: Option<RoomCache<'static>>,
+    prefetch: Option<Box<(Streamer, Inflater)>>,
+    pub cartridge: ModelCartridge,
+    /// Loads that the frame waited for.
     pub cartridge_reads: u32,
-}
-
-fn range(span: Span) -> Range<usize> {
-    span.start.0 as usize..span.end().0 as usize
+    pub cameras: Vec<RoomId>,
+    /// What the graphics tasks in flight draw from, oldest first, and last the one being built.
+    drawn: VecDeque<Vec<Span>>,
+    clock: Cell<u32>,
+    builds: u32,
 }
 
 impl World {
@@ -76,14 +129,27 @@ impl World {
         heap: &ModelHeap,
         arena: Arena<'static, ModelHeap>,
     ) -> Self {
-        let room = |file: &RoomFile| Room {
-            size: Bytes(file.lines.saturating_add_signed(file.slack_lines) * 16),
-            blocks: None,
-            batch_count: 0,
+        let mut cartridge = ModelCartridge::default();
+        let room = |(id, file): (usize, &RoomFile)| {
+            let (rom, bytes) = (cartridge.rom.len(), file.on_cartridge(id));
+            cartridge.rom.extend(&bytes);
+            cartridge
+                .rom
+                .resize(rom + bytes.len().next_multiple_of(16), 0);
+            Room {
+                size: Bytes(file.lines.saturating_add_signed(file.slack_lines) * 16),
+                blocks: None,
+                batch_count: 0,
+                file: rooms::RoomFile {
+                    rom: rom as u32,
+                    len: Bytes(bytes.len() as u32),
+                    base: room_files::BASE,
+                },
+            }
         };
         Self {
             files: files.to_vec(),
-            rooms: files.iter().map(room).collect(),
+            rooms: files.iter().enumerate().map(room).collect(),
             memory: vec![0; MEMORY_SIZE],
             heap: heap.clone(),
             mema_size: mema,
@@ -93,8 +159,51 @@ impl World {
             environment: Environment::Fog,
             arena: Shared(Rc::new(RefCell::new(arena))),
             cache: None,
+            prefetch: None,
+            cartridge,
             cartridge_reads: 0,
+            cameras: Vec::new(),
+            drawn: VecDeque::from([Vec::new()]),
+            clock: Cell::new(u32::MAX - 100_000),
+            builds: 0,
         }
+    }
+
+    /// Returns the number of rooms cached.
+    pub fn preload(&mut self) -> u16 {
+        let slots = vec![RoomSlot::default(); self.rooms.len()].leak();
+        let cache = RoomCache::new(slots, Box::leak(Box::default()), self);
+        let mut prefetch = Box::<(Streamer, Inflater)>::default();
+        let count = cache.preload(&mut prefetch.1, self, &mut self.arena.clone());
+        (self.cache, self.prefetch) = (Some(cache), Some(prefetch));
+        count
+    }
+
+    /// Starts a graphics task, with at most `behind` earlier ones still running, and prefetches.
+    pub fn end_frame(&mut self, behind: usize) {
+        let loaded = self.rooms.iter().filter_map(|room| Some(room.blocks?.gfx));
+        self.drawn.back_mut().unwrap().extend(loaded);
+        self.drawn
+            .drain(..self.drawn.len().saturating_sub(behind + 1));
+        self.arena.0.borrow_mut().end_frame(self.drawn.len() as u32);
+        self.drawn.push_back(Vec::new());
+
+        if let (Some(cache), Some(mut prefetch)) = (self.cache, self.prefetch.take()) {
+            let (start, builds) = (self.clock.get(), self.builds);
+            let (streamer, inflater) = &mut *prefetch;
+            streamer.tick(cache, inflater, self, &mut self.arena.clone());
+            assert!(self.clock.get().wrapping_sub(start) < 93_750, "over 1 ms");
+            assert!(self.builds <= builds + 1, "two rooms finished in a frame");
+            self.prefetch = Some(prefetch);
+        }
+    }
+
+    /// Before a write, which must hit nothing that the RCP or the PI is using.
+    fn claim(&self, span: Span) {
+        let loaded = self.rooms.iter().filter_map(|room| Some(room.blocks?.gfx));
+        let mut used = self.drawn.iter().flatten().copied().chain(loaded);
+        assert!(!used.any(|other| overlap(span, other)), "it is being drawn");
+        assert!(!overlap(span, self.cartridge.target()), "it is being read");
     }
 
     pub fn load(&mut self, id: RoomId) -> Lookup {
@@ -109,6 +218,9 @@ impl World {
     }
 
     pub fn unload(&mut self, id: RoomId) {
+        let blocks = self.rooms[usize::from(id.0)].blocks;
+        let drawn = self.drawn.back_mut().unwrap();
+        drawn.extend(blocks.map(|blocks| blocks.gfx));
         if let Some(cache) = self.cache {
             cache.release(id, self, &mut self.arena.clone());
         }
@@ -136,6 +248,7 @@ impl World {
     /// The game's heap has run out, so it takes memory back and writes all over it.
     pub fn take_back(&mut self, len: Bytes) {
         if let Some(start) = self.arena.0.borrow_mut().give_back_low(len) {
+            self.claim(Span { start, len });
             self.memory[range(Span { start, len })].fill(0xdd);
         }
     }
@@ -183,12 +296,21 @@ impl World {
 
     fn run_loader(&mut self, id: RoomId, mut build: Option<&mut Build>) -> Option<()> {
         let file = self.files[usize::from(id.0)].clone();
-        let size = self.load_size(id)?;
-        if build.is_none() {
-            self.evict_for(size);
-        }
+        let size = match &build {
+            Some(build) => build.loader_size(),
+            None => self.load_size(id).inspect(|&size| self.evict_for(size))?,
+        };
         let block = self.allocate(size, &mut build)?;
-        self.cartridge_reads += 1;
+        let data = match &build {
+            Some(build) => {
+                self.claim(block);
+                self.memory[range(block)][..build.inflated().0 as usize].to_vec()
+            }
+            None => {
+                self.cartridge_reads += 1;
+                file.inflated(id.0.into())
+            }
+        };
 
         let mut missing_textures = 0;
         for &texture in &file.textures {
@@ -212,7 +334,7 @@ impl World {
         };
         let salt = id.0 as usize * 7 + self.environment as usize + missing_textures * 50;
         for (index, byte) in self.memory[range(gfx)].iter_mut().enumerate() {
-            *byte = (index * 3 + salt) as u8;
+            *byte = data[index % data.len()] ^ salt as u8;
         }
         match &mut build {
             Some(build) => {
@@ -241,7 +363,56 @@ impl World {
     }
 }
 
+impl Cartridge for World {
+    fn start_read(&mut self, rom: u32, into: Span) -> bool {
+        self.claim(into);
+        self.cartridge.start(rom, into, &mut self.memory)
+    }
+
+    fn is_reading(&mut self) -> bool {
+        self.cartridge.is_busy(&mut self.memory)
+    }
+
+    fn wait_for_read(&mut self) {
+        assert!(self.cache.is_none(), "a frame waited for prefetch");
+        while self.is_reading() {}
+    }
+
+    fn bytes(&self, span: Span) -> &[u8] {
+        self.claim(span);
+        &self.memory[range(span)]
+    }
+
+    fn buffers(&mut self, input: Span, output: Span) -> (&[u8], &mut [u8]) {
+        self.claim(input);
+        self.claim(output);
+        let [input, output] = self
+            .memory
+            .get_disjoint_mut([range(input), range(output)])
+            .unwrap();
+        (input, output)
+    }
+}
+
 impl Game for World {
+    fn cycles(&self) -> u32 {
+        self.clock
+            .replace(self.clock.get().wrapping_add(STEP_CYCLES))
+    }
+
+    fn file(&self, room: RoomId) -> Option<rooms::RoomFile> {
+        Some(self.rooms[usize::from(room.0)].file)
+    }
+
+    fn cameras(&self, visit: impl FnMut(RoomId)) {
+        self.cameras.iter().copied().for_each(visit);
+    }
+
+    fn scripted_rooms(&self, visit: impl FnMut(RoomId)) {
+        let rooms = (0..).zip(&self.files).filter(|(_, file)| file.is_scripted);
+        rooms.map(|(room, _)| RoomId(room)).for_each(visit);
+    }
+
     fn is_loaded(&self, room: RoomId) -> bool {
         self.rooms[usize::from(room.0)].blocks.is_some()
     }
@@ -270,6 +441,7 @@ impl Game for World {
     fn build(&mut self, id: RoomId, build: &mut Build) -> Option<Contents> {
         let index = usize::from(id.0);
         let before = self.rooms[index];
+        self.builds += 1;
         self.run_loader(id, Some(build));
         let built = std::mem::replace(&mut self.rooms[index], before);
         let gfx = built.blocks?.gfx;

@@ -2,21 +2,33 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use room_loader::rooms::{Environment, RoomCache, RoomId, RoomSlot};
-use room_loader::{Address, Bytes, Lookup};
+use room_loader::rooms::{Environment, RoomId};
+use room_loader::{Bytes, Lookup};
 
+use crate::cartridge::Fate;
 use crate::heap::{ALIGNMENT_LOSS, ModelHeap};
-use crate::room_world::{RoomFile, World};
+use crate::room_world::{Damage, RoomFile, World};
 
 const ROOMS: u16 = 12;
 const AMPLE: [u32; 2] = [50_000, 900_000];
 
-fn files(slack_lines: std::ops::Range<i32>) -> impl Strategy<Value = Vec<RoomFile>> {
+/// `damaged` is the weight of each kind of bad file.
+fn files(slack_lines: std::ops::Range<i32>, damaged: u32) -> impl Strategy<Value = Vec<RoomFile>> {
     let animated = prop_oneof![Just(Vec::new()), vec(0..=255u8, 1..40)];
+    let damage = prop_oneof![
+        30 => Just(Damage::None),
+        damaged => Just(Damage::Stored),
+        damaged => Just(Damage::Truncated),
+        damaged => prop_oneof![0..12_000u32, 0..1u32 << 24].prop_map(Damage::Missized),
+        damaged => Just(Damage::Wild),
+        damaged => Just(Damage::Empty),
+    ];
     let map = (
         prop::bool::weighted(0.2),
         any::<bool>(),
         vec(0..=ROOMS, 0..3),
+        prop::bool::weighted(0.1),
+        damage,
     );
     let file = (
         40..600u32,
@@ -33,7 +45,7 @@ fn files(slack_lines: std::ops::Range<i32>) -> impl Strategy<Value = Vec<RoomFil
                 batches,
                 animated,
                 textures,
-                (has_props, has_waypoints, neighbours),
+                (has_props, has_waypoints, neighbours, is_scripted, damage),
             )| {
                 RoomFile {
                     lines,
@@ -44,6 +56,8 @@ fn files(slack_lines: std::ops::Range<i32>) -> impl Strategy<Value = Vec<RoomFil
                     has_props,
                     has_waypoints,
                     neighbours,
+                    is_scripted,
+                    damage,
                 }
             },
         );
@@ -55,6 +69,10 @@ enum Event {
     Load(RoomId),
     Unload(RoomId),
     Animate,
+    /// A camera may be in a room that doesn't exist.
+    Cameras([u16; 2]),
+    /// That many frames, with that many graphics tasks behind.
+    Frames(u8, usize),
     TakeBack(Bytes),
     Weather(Environment),
 }
@@ -65,6 +83,8 @@ fn events(upsets: u32) -> impl Strategy<Value = Vec<Event>> {
         12 => (0..ROOMS).prop_map(|room| Event::Load(RoomId(room))),
         5 => (0..ROOMS).prop_map(|room| Event::Unload(RoomId(room))),
         5 => Just(Event::Animate),
+        3 => [0..=ROOMS, 0..=ROOMS].prop_map(Event::Cameras),
+        12 => (1..8u8, 0..3usize).prop_map(|(count, behind)| Event::Frames(count, behind)),
         upsets => (1..20_000u32).prop_map(|size| Event::TakeBack(Bytes(size))),
         upsets => prop_oneof![Just(Environment::Fog), Just(Environment::Clear)].prop_map(Event::Weather),
     ];
@@ -76,13 +96,10 @@ fn world(files: &[RoomFile], mema: u32, heap: &ModelHeap, reserve: u32, limit: u
     World::new(files, Bytes(mema), heap, arena)
 }
 
-/// Returns the number of rooms cached.
-fn preload(world: &mut World) -> u16 {
-    let cache = RoomCache::new(vec![RoomSlot::default(); ROOMS.into()].leak(), world);
-    let count = cache.preload(world, &mut world.arena.clone());
-    world.cache = Some(cache);
-    world.cartridge_reads = 0;
-    count
+/// The first is served, so that every request is in the end.
+fn fates() -> impl Strategy<Value = Vec<Fate>> {
+    let fate = prop_oneof![Just(Fate::Refused), (0..30u8).prop_map(Fate::Late)];
+    vec(fate, 0..6).prop_map(|fates| [vec![Fate::Late(1)], fates].concat())
 }
 
 fn play_both(ours: &mut World, retail: &mut World, events: &[Event]) {
@@ -93,6 +110,8 @@ fn play_both(ours: &mut World, retail: &mut World, events: &[Event]) {
                 Event::Load(room) => drop(world.load(room)),
                 Event::Unload(room) => world.unload(room),
                 Event::Animate => world.animate(),
+                Event::Cameras(rooms) => world.cameras = rooms.map(RoomId).into(),
+                Event::Frames(count, behind) => (0..count).for_each(|_| world.end_frame(behind)),
                 Event::TakeBack(size) => world.take_back(size),
                 Event::Weather(environment) => world.environment = environment,
             }
@@ -106,7 +125,8 @@ proptest! {
 
     #[test]
     fn any_budget_plays_the_same(
-        files in files(-3..20),
+        files in files(-3..20, 1),
+        fates in fates(),
         mema in 5_000..60_000u32,
         banks in [0..30_000u32, 0..250_000u32],
         reserve in 0..60_000u32,
@@ -116,7 +136,8 @@ proptest! {
         let heap = ModelHeap::new(banks);
         let (total, largest) = (heap.total_free(), heap.largest_free());
         let mut ours = world(&files, mema, &heap, reserve, limit);
-        preload(&mut ours);
+        ours.cartridge.fates = fates;
+        ours.preload();
         prop_assert!(total - heap.total_free() <= Bytes(limit) + ALIGNMENT_LOSS);
         prop_assert!(heap.largest_free() + ALIGNMENT_LOSS >= largest.min(Bytes(reserve)));
 
@@ -126,12 +147,12 @@ proptest! {
 
     #[test]
     fn a_stage_that_fits_never_reads_the_cartridge(
-        files in files(0..20),
+        files in files(0..20, 0),
         mema in 5_000..60_000u32,
         events in events(0),
     ) {
         let mut ours = world(&files, mema, &ModelHeap::new(AMPLE), 100_000, u32::MAX);
-        prop_assert_eq!(preload(&mut ours), ROOMS - 1);
+        prop_assert_eq!(ours.preload(), ROOMS - 1);
         let mut retail = world(&files, mema, &ModelHeap::new(AMPLE), 0, 0);
         play_both(&mut ours, &mut retail, &events);
         prop_assert_eq!(ours.cartridge_reads, 0);
@@ -142,17 +163,15 @@ proptest! {
 fn corridor(played: u16, limit: u32) -> World {
     let file = |room: u16| RoomFile {
         lines: 100,
-        slack_lines: 0,
         batches: 2,
-        animated: Vec::new(),
-        textures: Vec::new(),
         has_props: room == played,
         has_waypoints: room < played,
         neighbours: vec![room.saturating_sub(1), room + 1],
+        ..RoomFile::default()
     };
     let files: Vec<_> = (0..ROOMS).map(file).collect();
     let mut world = world(&files, 50_000, &ModelHeap::new([0, 90_000]), 0, limit);
-    preload(&mut world);
+    world.preload();
     world
 }
 
@@ -173,7 +192,7 @@ fn a_changed_environment_is_a_fallback_and_a_lost_room_is_a_miss() {
     assert_eq!(world.load(RoomId(2)), Lookup::Unusable);
     world.environment = Environment::Fog;
     world.take_back(Bytes(16));
-    assert_eq!(world.load(RoomId(1)), Lookup::Miss);
+    assert_eq!(world.load(RoomId(ROOMS - 1)), Lookup::Miss);
     assert_eq!(world.load(RoomId(3)), Lookup::Hit);
 }
 
@@ -183,6 +202,8 @@ fn a_room_can_be_taken_back_only_once_it_is_unloaded() {
     (1..ROOMS).for_each(|room| assert_eq!(world.load(RoomId(room)), Lookup::Hit));
     assert_eq!(world.arena.0.borrow_mut().give_back_low(Bytes(16)), None);
     world.unload(RoomId(5));
+    world.end_frame(0);
+    world.end_frame(0);
     assert!(
         world
             .arena
