@@ -18,11 +18,9 @@ macro_rules! log {
 }
 
 mod arena;
-#[cfg(feature = "inflate")]
 pub mod inflate;
 mod ledger;
 mod memory;
-#[cfg(feature = "inflate")]
 pub mod rooms;
 pub mod weapons;
 

@@ -2,8 +2,10 @@
 
 mod arena;
 mod cartridge;
+mod gun_world;
 mod heap;
 mod inflate;
+mod model_file;
 mod room_files;
 mod room_world;
 mod rooms;
