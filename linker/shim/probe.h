@@ -20,7 +20,7 @@
 #define PROBE_TICKS60_PER_FRAME 2
 
 enum probe_mode { PROBE_SOLO, PROBE_COOP, PROBE_COUNTEROP, PROBE_COMBAT_SIMULATOR };
-enum probe_flag { PROBE_GAMEPLAY = 1, PROBE_ATTACKED = 2, PROBE_SHOOTING = 4, PROBE_STAGE_OVER = 8 };
+enum probe_flag { PROBE_GAMEPLAY = 1, PROBE_ATTACKED = 2, PROBE_SHOOTING = 4, PROBE_STAGE_OVER = 8, PROBE_CUT = 16 };
 enum probe_kind { PROBE_U8, PROBE_I8, PROBE_U16, PROBE_I16, PROBE_U32, PROBE_I32, PROBE_F32 };
 
 struct probe_params {
@@ -34,12 +34,12 @@ struct probe_loads {
 
 struct probe_frame {
 	u32 flags, digest, tick_time, script_time, query_time;
-	struct probe_loads rooms, guns, other;
+	struct probe_loads rooms, guns, other, after_task;
 };
 
 /* The first words of the summary. */
 struct probe_summary {
-	u32 stage_load_time, heap_bytes, free_heap_bytes, fallbacks, kills, commands, sounds;
+	u32 stage_load_time, heap_bytes, free_heap_bytes, fallbacks, kills, commands, sounds, garbage_textures;
 };
 
 struct probe_fault {
@@ -100,6 +100,11 @@ u32 pdrt_driver_tick_voices(u32 ticks60);
 extern struct probe_params pdrt_run_params;
 extern struct probe_summary pdrt_run_summary;
 
+/* probe_caches.c */
+extern u32 pdrt_caches_room_digest;
+void pdrt_caches_digest_room(s32 room);
+bool pdrt_caches_camera_has_cut(void);
+
 /* probe_devices.c */
 void pdrt_devices_attach_controllers(void);
 void pdrt_devices_hold_buttons(s32 pad, u16 buttons);
@@ -117,6 +122,7 @@ void pdrt_state_read(void);
 
 /* probe_timers.c */
 void pdrt_timers_begin_frame(void);
+void pdrt_timers_start_task(void);
 void pdrt_timers_end_frame(struct probe_frame *frame);
 u32 pdrt_timers_query_ra(void);
 

@@ -133,6 +133,7 @@ void pdrt_probe_frametime_calculate(void)
 void pdrt_probe_rdp_create_task(Gfx *start, Gfx *end, u32 flags, s32 message)
 {
 	g_MainNumGfxTasks--;
+	pdrt_timers_start_task();
 }
 
 static bool count_command(void)
@@ -189,7 +190,7 @@ static void play_frame(bool is_first)
 		pdrt_players_survey_stage();
 	}
 
-	frame.flags = fighting;
+	frame.flags = fighting | (pdrt_caches_camera_has_cut() ? PROBE_CUT : 0);
 
 	if (had_control && pdrt_players_have_control() && g_Vars.lvupdate240 > 0) {
 		frame.flags |= PROBE_GAMEPLAY;

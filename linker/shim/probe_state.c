@@ -288,6 +288,9 @@ static void read_rooms(void)
 		NUMBER("loaded240", g_Rooms[i].loaded240);
 	}
 
+	pdrt_driver_entity("loaded rooms", ONLY_ONE);
+	BITS("contents", pdrt_caches_room_digest);
+
 	for (i = 0; g_BgPortals && g_BgPortals[i].verticesoffset; i++) {
 		pdrt_driver_entity("portal", i);
 		BITS("flags", g_BgPortals[i].flags);

@@ -30,7 +30,7 @@ void pdrt_next_dma_wait(void);
 struct script_timers pdrt_script_timers __attribute__((aligned(16)));
 
 static struct probe_frame totals;
-static u32 tick_start;
+static u32 tick_start, task_start;
 /* Whether a room or a gun is being loaded, and whether that has had to wait. */
 static bool loading;
 static bool waited;
@@ -224,10 +224,15 @@ static void end_load(struct probe_loads *loads, u32 start)
 
 void pdrt_probe_bg_load_room(s32 room)
 {
+	bool is_new = room > 0 && room < g_Vars.roomcount && !g_Rooms[room].loaded240;
 	u32 start = begin_load();
 
 	pdrt_next_bg_load_room(room);
 	end_load(&totals.rooms, start);
+
+	if (pdrt_run_params.wide_state && is_new && g_Rooms[room].loaded240) {
+		pdrt_caches_digest_room(room);
+	}
 }
 
 void pdrt_probe_bgun_tick_master_load(void)
@@ -241,6 +246,8 @@ void pdrt_probe_bgun_tick_master_load(void)
 u32 pdrt_probe_bg_inflate(u8 *source, u8 *target, u32 length)
 {
 	waited = true;
+	/* Outside a load that the game asked for, this is its loader finishing a room for a cache. */
+	totals.after_task.count += !loading;
 	return pdrt_next_bg_inflate(source, target, length);
 }
 
@@ -267,9 +274,17 @@ void pdrt_timers_begin_frame(void)
 	tick_start = probe_now();
 }
 
+void pdrt_timers_start_task(void)
+{
+	task_start = probe_now();
+}
+
 void pdrt_timers_end_frame(struct probe_frame *frame)
 {
-	totals.tick_time = probe_now() - tick_start;
+	u32 now = probe_now();
+
+	totals.tick_time = now - tick_start;
+	totals.after_task.time = now - task_start;
 	totals.script_time = pdrt_script_timers.script_time;
 	totals.query_time = pdrt_script_timers.query_time;
 	*frame = totals;

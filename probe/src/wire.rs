@@ -9,7 +9,7 @@ use bitflags::bitflags;
 use crate::state::Kind;
 
 /// Changes whenever a record or a message does.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// A hash of the probe's sources. Games can be compared only if theirs are the same.
 pub const FINGERPRINT: u32 = include!(concat!(env!("OUT_DIR"), "/fingerprint.rs"));
@@ -95,6 +95,8 @@ bitflags! {
         const SHOOTING = 4;
         /// The mission or the match has ended.
         const STAGE_OVER = 8;
+        /// A camera jumped: a teleport, a new life or a cut in a cutscene.
+        const CUT = 16;
     }
 }
 
@@ -130,6 +132,10 @@ record! {
         other_loads,
         /// The time that those took.
         other_time,
+        /// Rooms that the game's loader built without the game having asked for them.
+        rooms_finished,
+        /// The part of the tick after the graphics task has started, where prefetch runs.
+        after_task_time,
     }
 }
 
@@ -141,7 +147,7 @@ impl Frame {
 }
 
 record! {
-    /// A whole run. The C shim fills in the words up to `sounds`.
+    /// A whole run. The C shim fills in the words up to `garbage_textures`.
     Summary {
         /// Counter ticks from the start of the stage's set-up to its first drawn frame.
         stage_load_time,
@@ -157,6 +163,8 @@ record! {
         commands,
         /// Sounds started.
         sounds,
+        /// Times that the game had no memory for a texture, and used garbage.
+        garbage_textures,
         /// Rooms with a waypoint that a player stood in.
         rooms_visited,
         /// Rooms with a waypoint.

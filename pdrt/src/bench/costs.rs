@@ -1,12 +1,15 @@
 //! One run's frames, boiled down to figures.
 
-use probe::wire::Frame;
+use probe::wire::{Frame, FrameFlags};
 use serde::Serialize;
 
 use crate::play::{Coverage, Failure, Run};
 
 /// The CPU's counter ticks every other cycle.
 const CYCLES_PER_TICK: u64 = 2;
+
+/// The game takes a few frames to load what a camera sees after a jump, and longer for its neighbours.
+const FRAMES_AFTER_CUT: usize = 30;
 
 /// A cost in cycles per gameplay frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -35,6 +38,21 @@ fn cycles(ticks: u32) -> u64 {
     u64::from(ticks) * CYCLES_PER_TICK
 }
 
+/// Blocking room loads on gameplay frames that don't closely follow a jump of a camera.
+fn room_loads_in_play(frames: &[Frame]) -> u64 {
+    let mut calm_from = 0;
+    let mut loads = 0;
+    for (index, frame) in frames.iter().enumerate() {
+        if frame.flags().contains(FrameFlags::CUT) {
+            calm_from = index + FRAMES_AFTER_CUT;
+        }
+        if index >= calm_from && frame.flags().contains(FrameFlags::GAMEPLAY) {
+            loads += u64::from(frame.room_loads);
+        }
+    }
+    loads
+}
+
 #[derive(Debug, Serialize)]
 pub struct StageCosts {
     pub stage: String,
@@ -44,7 +62,14 @@ pub struct StageCosts {
     pub script_own_cycles: Spread,
     pub tick_cycles: Spread,
     pub blocking_room_loads: u64,
+    pub blocking_room_loads_in_play: u64,
     pub blocking_room_cycles: u64,
+    /// On frames that finish no room.
+    pub prefetch_cycles: Spread,
+    /// On frames that do.
+    pub room_finish_cycles: Spread,
+    pub rooms_finished: u64,
+    pub most_rooms_finished_in_a_frame: u32,
     pub blocking_gun_loads: u64,
     pub blocking_gun_cycles: u64,
     pub other_blocking_loads: u64,
@@ -68,6 +93,12 @@ impl StageCosts {
             let frames = played.frames.iter().skip(1);
             frames.map(|frame| u64::from(part(frame))).sum::<u64>()
         };
+        let after_task = |finishes: bool| {
+            let frames = played.gameplay();
+            let frames = frames.filter(|frame| (frame.rooms_finished > 0) == finishes);
+            Spread::of(frames.map(|frame| frame.after_task_time))
+        };
+        let finished = played.frames.iter().map(|frame| frame.rooms_finished);
         let mut side_by_side = played.frames.iter().zip(&first.transcript.frames);
         let divergence = side_by_side.position(|(a, b)| a.digest != b.digest);
         Self {
@@ -77,6 +108,11 @@ impl StageCosts {
             script_own_cycles: spread(|frame| frame.script_time.saturating_sub(frame.query_time)),
             tick_cycles: spread(|frame| frame.tick_time),
             blocking_room_loads: total(|frame| frame.room_loads),
+            blocking_room_loads_in_play: room_loads_in_play(&played.frames),
+            prefetch_cycles: after_task(false),
+            room_finish_cycles: after_task(true),
+            rooms_finished: total(|frame| frame.rooms_finished),
+            most_rooms_finished_in_a_frame: finished.max().unwrap_or(0),
             blocking_room_cycles: total(|frame| frame.room_time) * CYCLES_PER_TICK,
             blocking_gun_loads: total(|frame| frame.gun_loads),
             blocking_gun_cycles: total(|frame| frame.gun_time) * CYCLES_PER_TICK,

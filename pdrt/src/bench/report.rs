@@ -35,7 +35,7 @@ enum Unit {
 
 type Figure = (&'static str, Unit, fn(&StageCosts) -> u64);
 
-const FIGURES: [Figure; 14] = [
+const FIGURES: [Figure; 18] = [
     ("scripts, ms", Unit::Cycles, |s| s.script_cycles.mean),
     ("scripts p99, ms", Unit::Cycles, |s| s.script_cycles.p99),
     ("scripts' own, ms", Unit::Cycles, |s| {
@@ -46,6 +46,14 @@ const FIGURES: [Figure; 14] = [
     ("stage load, ms", Unit::Cycles, |s| s.stage_load_cycles),
     ("blocking room loads", Unit::Count, |s| {
         s.blocking_room_loads
+    }),
+    ("  in play, cuts aside", Unit::Count, |s| {
+        s.blocking_room_loads_in_play
+    }),
+    ("rooms streamed", Unit::Count, |s| s.rooms_finished),
+    ("prefetch max, ms", Unit::Cycles, |s| s.prefetch_cycles.max),
+    ("room finish max, ms", Unit::Cycles, |s| {
+        s.room_finish_cycles.max
     }),
     ("blocking gun loads", Unit::Count, |s| s.blocking_gun_loads),
     ("other blocking DMA", Unit::Count, |s| {

@@ -110,3 +110,21 @@ fn a_crashed_stage_has_no_figures_and_another_game_is_pointed_out() {
     );
     assert!(text.contains("chicago: ours is not the same game as the first from frame 42"));
 }
+
+#[test]
+fn loads_after_a_cut_and_finishing_frames_are_counted_apart() {
+    let mut run = run_of(1);
+    let frames = &mut run.transcript.frames;
+    frames[50].flag_bits |= FrameFlags::CUT.bits();
+    for index in [49, 50, 79, 80] {
+        frames[index].room_loads = 1;
+    }
+    frames[10].after_task_time = 100;
+    (frames[11].after_task_time, frames[11].rooms_finished) = (900, 1);
+
+    let costs = StageCosts::new("villa".into(), &run, &run);
+    assert_eq!(costs.blocking_room_loads, 7 + 4);
+    assert_eq!(costs.blocking_room_loads_in_play, 2);
+    assert_eq!(costs.prefetch_cycles.max, 200);
+    assert_eq!(costs.room_finish_cycles.mean, 1800);
+}

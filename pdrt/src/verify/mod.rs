@@ -118,6 +118,7 @@ fn summarise(
             &base.transcript
         }),
         fallbacks: game.transcript.summary.map(|summary| summary.fallbacks),
+        garbage_textures: game.transcript.summary.unwrap_or_default().garbage_textures,
         first_difference,
         failures: [base, game]
             .into_iter()

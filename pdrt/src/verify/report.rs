@@ -26,6 +26,8 @@ pub struct StageReport {
     #[serde(flatten)]
     pub coverage: Coverage,
     pub fallbacks: Option<u32>,
+    /// In the second game. The picture isn't compared, so nothing else would show them.
+    pub garbage_textures: u32,
     pub first_difference: Option<Difference>,
     pub failures: Vec<Failure>,
 }
@@ -84,7 +86,7 @@ impl fmt::Display for Difference {
 
 impl StageReport {
     pub fn passed(&self) -> bool {
-        self.first_difference.is_none() && self.failures.is_empty()
+        self.first_difference.is_none() && self.failures.is_empty() && self.garbage_textures == 0
     }
 
     fn row(&self) -> Vec<String> {
@@ -94,7 +96,7 @@ impl StageReport {
                 first_difference: Some(_),
                 ..
             } => "DIFFERS",
-            _ if !self.failures.is_empty() => "FAILED",
+            _ if !self.passed() => "FAILED",
             _ if coverage.mission_ended => "same to the end",
             _ => "same",
         };
@@ -134,6 +136,14 @@ impl fmt::Display for Report {
         for stage in &self.stages {
             if let Some(difference) = &stage.first_difference {
                 writeln!(f, "\n{}: {difference}", stage.stage)?;
+            }
+            if let count @ 1.. = stage.garbage_textures {
+                let stage = &stage.stage;
+                writeln!(
+                    f,
+                    "\n{stage}: {} had no memory for a texture {count} times, and used garbage",
+                    self.game
+                )?;
             }
             for failure in &stage.failures {
                 writeln!(f, "\n{}: {failure}", stage.stage)?;

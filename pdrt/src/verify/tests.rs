@@ -80,3 +80,15 @@ fn a_difference_that_does_not_repeat_is_still_one() {
             .contains("not deterministic")
     );
 }
+
+#[test]
+fn a_garbage_texture_fails_though_the_state_agrees() {
+    let mut starved = run_of(10, 0);
+    starved
+        .transcript
+        .summary
+        .as_mut()
+        .unwrap()
+        .garbage_textures = 2;
+    assert!(!summarise("villa".into(), &[run_of(10, 0), starved], None).passed());
+}
