@@ -1,12 +1,15 @@
 //! The arena and the caches, against a model game that runs with and without them.
 
 mod arena;
+mod cartridge;
 mod gun_world;
 mod heap;
 mod inflate;
 mod model_file;
+mod room_files;
 mod room_world;
 mod rooms;
+mod streaming;
 mod weapons;
 
 use proptest::test_runner::{Config, RngSeed};
