@@ -1,8 +1,8 @@
 //! The one loop that runs ops.
 
 use crate::command::Opcode;
-use crate::condition::holds;
-use crate::game::{Bank, Chr, Flow, ListAddr, Position, World};
+use crate::game::{Action, Bank, Chr, Flow, Global, ListAddr, Object, Position, Stat, World};
+use crate::life::Down;
 use crate::op::{Head, Kind, Offsets};
 use crate::program::{Calling, Program};
 use crate::timer::Ticks60;
@@ -97,6 +97,7 @@ impl Program<'_> {
             // SAFETY: called only for kinds that have two words.
             let word = move || unsafe { *op.add(1) };
             let byte = head.byte();
+            let number = i32::from(byte);
             let wanted = |holds: bool| holds == (byte != 0);
             let put_flags = |bank| {
                 let flags = me.flags(bank);
@@ -111,6 +112,9 @@ impl Program<'_> {
                 false
             };
 
+            if kind.reads_world() {
+                observer.read_world();
+            }
             let jumps = match kind {
                 Kind::Goto => true,
                 Kind::Entry => false,
@@ -127,13 +131,10 @@ impl Program<'_> {
                 {
                     return Exit::Left;
                 }
-                Kind::Call | Kind::Query => {
-                    observer.read_world();
-                    match self.call(world, me, list, byte, word()) {
-                        Ok(jumps) => jumps,
-                        Err(exit) => return exit,
-                    }
-                }
+                Kind::Call | Kind::Query => match self.call(world, me, list, byte, word()) {
+                    Ok(jumps) => jumps,
+                    Err(exit) => return exit,
+                },
                 Kind::Random => {
                     me.set_random(world.random() as u8);
                     false
@@ -160,10 +161,38 @@ impl Program<'_> {
                     !world.stage_flags() & word() == 0
                 }
                 Kind::IfTimer => wanted(observer.timer_reached(me, Ticks60(word() as i32))),
-                _ => {
-                    observer.read_world();
-                    holds(world, me, kind, byte, word)
+
+                Kind::IfAnimating => me.action() == Action::Animating,
+                Kind::IfRandomBelow => me.stat(Stat::Random) < number,
+                Kind::IfRandomAbove => me.stat(Stat::Random) > number,
+                Kind::IfAlertnessBelow => me.stat(Stat::Alertness) < number,
+                Kind::IfAlertnessAbove => me.stat(Stat::Alertness) > number,
+                Kind::IfArghsAbove => me.stat(Stat::Arghs) > number,
+                Kind::IfAlarm => world.global(Global::AlarmTimer) > 0,
+                Kind::IfDifficultyBelow => world.global(Global::Difficulty) < number,
+                Kind::IfDifficultyAbove => world.global(Global::Difficulty) > number,
+                Kind::IfStageBelow => world.global(Global::Stage) < number,
+                Kind::IfStageAbove => world.global(Global::Stage) > number,
+                Kind::IfObjectHealthy => world.find_object(byte).is_some_and(Object::is_healthy),
+                Kind::IfDown => u32::from(Down::of(world.find_chr(me, byte)).bits()) & word() != 0,
+                Kind::IfHidden => world
+                    .find_chr(me, byte)
+                    .is_some_and(|chr| chr.hidden_flags() & word() == word()),
+                Kind::IfInRoom => {
+                    let room = world.find_room(me, word() as u16);
+                    room >= 0 && world.find_chr(me, byte).and_then(Chr::room) == Some(room)
                 }
+
+                // The handlers write -1 here even when nothing was seen, so no other negative will do.
+                Kind::IfNoInjurySeen => me.stat(Stat::SeenInjured) == -1,
+                Kind::IfNoDeathSeen => me.stat(Stat::SeenDying) == -1,
+                Kind::IfNeverHeard => me.stat(Stat::LastHeard) <= 0,
+                Kind::IfNoNearMiss => !me.had_near_miss(),
+                Kind::IfNoVerticalFov => me.stat(Stat::VerticalFov) == 0,
+                Kind::IfNotActivated => !world.find_object(byte).is_some_and(Object::was_activated),
+                Kind::IfTargeting => world.is_targeting(me, byte),
+                Kind::IfNoEyespy => !world.has_eyespy(me),
+                Kind::IfNotCoop => !world.is_coop(),
             };
             op = op.wrapping_offset(if jumps {
                 head.jump()

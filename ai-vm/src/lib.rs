@@ -11,7 +11,6 @@
 
 mod bytes;
 mod command;
-mod condition;
 mod execute;
 pub mod game;
 mod life;

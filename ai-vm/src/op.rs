@@ -6,12 +6,44 @@ use static_assertions::const_assert_eq;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub(crate) enum Kind {
-    // One word.
+    // One word, and no test.
     Goto,
     /// Stops without saving the position.
     Stop,
     Random,
     RestartTimer,
+
+    // Two words, and no test of more than flags and the timer.
+    /// Saves the position and stops. In place of a jump it has the offset; the second word is the list.
+    Yield,
+    /// Laid out as `Yield`, but does nothing: a run may start after it.
+    Entry,
+    /// The byte says whether any of the mask must be set, or none.
+    IfFlags0,
+    IfFlags1,
+    IfStageFlags,
+    IfAllStageFlags,
+    /// The byte says whether the timer must have reached the second word, or not.
+    IfTimer,
+    /// The byte says whether to set the mask or clear it.
+    PutFlags0,
+    PutFlags1,
+    /// The byte is the action; the second word says whether to keep the chr's orders.
+    SetAction,
+
+    // Two words.
+    /// Runs the game's handler. The byte is the command's length; the second word is [`Offsets`].
+    Call,
+    /// A `Call` of a handler that changes nothing.
+    Query,
+    /// The byte is the chr; the second word is a `Down` mask.
+    IfDown,
+    /// The byte is the chr; the second word is the room.
+    IfInRoom,
+    /// The byte is the chr; the second word is a mask that must be all set.
+    IfHidden,
+
+    // One word.
     IfAnimating,
     IfRandomBelow,
     IfRandomAbove,
@@ -35,44 +67,20 @@ pub(crate) enum Kind {
     IfTargeting,
     IfNoEyespy,
     IfNotCoop,
-
-    // Two words.
-    /// Saves the position and stops. In place of a jump it has the offset; the second word is the list.
-    Yield,
-    /// Laid out as `Yield`, but does nothing: a run may start after it.
-    Entry,
-    /// Runs the game's handler. The byte is the command's length; the second word is [`Offsets`].
-    Call,
-    /// A `Call` of a handler that changes nothing.
-    Query,
-    /// Jumps over the next op if all of the second word's stage flags are set.
-    IfAllStageFlags,
-    /// The byte is the action; the second word says whether to keep the chr's orders.
-    SetAction,
-    /// The byte is the chr; the second word is a `Down` mask.
-    IfDown,
-    /// The byte is the chr; the second word is the room.
-    IfInRoom,
-    /// The byte is the chr; the second word is a mask that must be all set.
-    IfHidden,
-    /// The byte says whether any of the mask must be set, or none.
-    IfFlags0,
-    IfFlags1,
-    IfStageFlags,
-    /// The byte says whether to set the mask or clear it.
-    PutFlags0,
-    PutFlags1,
-    /// The byte says whether the timer must have reached the second word, or not.
-    IfTimer,
 }
 
 impl Kind {
     pub(crate) const fn words(self) -> usize {
-        if self as u8 >= Self::Yield as u8 {
+        if self as u8 >= Self::Yield as u8 && self as u8 <= Self::IfHidden as u8 {
             2
         } else {
             1
         }
+    }
+
+    /// Whether it depends on more than flags and the timer.
+    pub(crate) const fn reads_world(self) -> bool {
+        self as u8 >= Self::Call as u8
     }
 }
 

@@ -81,10 +81,18 @@ s32 prop_get_index_by_chr_id(struct chrdata *from, s32 id)
 	return id;
 }
 
-/* Every run of a guard's script starts with this, so counting shows a run that was skipped or made twice. */
+struct prop *chr_get_target_prop(struct chrdata *chr)
+{
+	return g_Vars.players[0]->chr.prop;
+}
+
+/* A ring with a pair for each tick: how far ahead the player is, and how far aside, which is never. */
 void chr_add_target_to_bdlist(struct chrdata *chr)
 {
-	chr->runs += chr->prop != NULL;
+	for (s32 i = 0; chr->prop && i < g_Vars.lvupdate60; i++) {
+		chr->bdlist[chr->bdstart] = chr_get_target_prop(chr)->x - chr->prop->x;
+		chr->bdstart = (chr->bdstart + 2) % LENGTH(chr->bdlist);
+	}
 }
 
 static bool is_alive(const struct chrdata *chr)
@@ -171,7 +179,7 @@ static s32 id_of_list(const u8 *list)
 static void hash_chr(struct hasher *hasher, const struct chrdata *chr)
 {
 	const u32 state[] = {
-		id_of_list(chr->ailist), chr->aioffset, chr->runs, chr->timer60, chr->hidden, chr->chrflags,
+		id_of_list(chr->ailist), chr->aioffset, chr->bdstart, chr->bdlist[0], chr->timer60, chr->hidden, chr->chrflags,
 		chr->flags, chr->flags2, chr->random, chr->alertness, chr->actiontype, chr->action60,
 		chr->soundtimer, chr->talktimer, chr->chrseedie, chr->numarghs, chr->prop ? (s32)(chr->prop->x * 4) : 0,
 	};

@@ -20,3 +20,6 @@
  * If it needs more, it takes back what the caches aren't using.
  */
 #define PDRT_RESERVE_KB 256
+
+/* Index the stage's collision tiles, so that lines of sight skip most of them. It takes 4 bytes a tile. */
+#define PDRT_COLLISION 1

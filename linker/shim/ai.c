@@ -10,6 +10,7 @@
 #include "pdrt_build.h"
 
 _Static_assert(sizeof(RoomNum) == 2, "pdrt expects room numbers to be 16 bits wide");
+_Static_assert(sizeof(((struct chrdata *)0)->bdlist[0]) == 4, "pdrt expects chrdata.bdlist to hold s32s");
 
 extern bool (*g_CommandPointers[])(void);
 
@@ -18,6 +19,7 @@ void pdrt_game_chr_register(s32 chrnum, s32 index);
 void pdrt_game_chr_deregister(s32 chrnum);
 void pdrt_game_chr_set_chrnum(struct chrdata *chr, s16 chrnum);
 
+const _Bool pdrt_ai_keeps_history = PDRT_AI_HAS_HISTORY;
 const _Bool pdrt_ai_parks = PDRT_AI_HAS_PARKING;
 const _Bool pdrt_ai_remembers_chrs = PDRT_AI_HAS_CHR_LOOKUP;
 

@@ -27,6 +27,11 @@ void pdrt_vi_reset(s32 stagenum)
 #if PDRT_HAS_AI
 	pdrt_ai_stage_begin();
 #endif
+#if PDRT_HAS_COLLISION
+	if (stagenum < STAGE_TITLE) {
+		pdrt_collision_stage_begin();
+	}
+#endif
 
 #if PDRT_HAS_ROOMS || PDRT_HAS_WEAPONS
 	/* The title, the credits and the boot menus keep the last stage's stale rooms and players. */
@@ -46,6 +51,9 @@ void pdrt_memp_reset_pool(u8 pool)
 	if (pool == MEMPOOL_STAGE) {
 #if PDRT_HAS_AI
 		pdrt_ai_stage_end();
+#endif
+#if PDRT_HAS_COLLISION
+		pdrt_collision_stage_end();
 #endif
 #if PDRT_HAS_WEAPONS
 		pdrt_weapons_stage_end();

@@ -16,6 +16,8 @@ _Bool pdrt_arena_resize_given(void *block, u32 size);
 
 void pdrt_ai_stage_begin(void);
 void pdrt_ai_stage_end(void);
+void pdrt_collision_stage_begin(void);
+void pdrt_collision_stage_end(void);
 void pdrt_rooms_stage_begin(void);
 void pdrt_rooms_stage_end(void);
 void pdrt_weapons_stage_begin(void);

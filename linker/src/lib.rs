@@ -9,10 +9,14 @@
 
 #[cfg(feature = "ai")]
 mod ai;
+#[cfg(feature = "collision")]
+mod collision;
 mod layout;
 #[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
 mod memory;
 mod panic;
+#[cfg(any(feature = "ai", feature = "collision"))]
+mod per_stage;
 #[cfg(feature = "physical")]
 mod physical;
 #[cfg(feature = "probe")]

@@ -9,7 +9,10 @@
 struct prop {
 	RoomNum rooms[1];
 	u8 type;
-	f32 x;
+	union {
+		f32 x;
+		struct { f32 x, z; } pos;
+	};
 };
 
 struct chrdata {
@@ -33,6 +36,8 @@ struct chrdata {
 	s8 numarghs;
 	u8 yvisang;
 	s16 chrnum;
+	u8 bdstart;
+	s32 bdlist[60];
 	s32 talktimer, soundtimer;
 	u8 orders, myaction;
 	void *aibot;
@@ -44,7 +49,6 @@ struct chrdata {
 	/* The runtime knows nothing of the rest. */
 	s8 heading;
 	s16 action60;
-	u32 runs;
 };
 
 struct player {

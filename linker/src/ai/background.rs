@@ -6,9 +6,9 @@ use ai_vm::timer::Ticks60;
 
 use super::PROGRAM;
 use super::chr::Chr;
-use super::per_stage::{PerStage, allocate_words};
 use super::world::{Game, list_at, vars};
 use crate::layout::Field;
+use crate::per_stage::{PerStage, allocate_words};
 
 unsafe extern "C" {
     static mut g_BgChrs: *mut u8;

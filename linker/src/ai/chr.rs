@@ -32,13 +32,17 @@ game_struct! {
         chrseedie: i16,
         target: i16,
         yvisang: u8,
+        bdlist: any,
+        bdstart: u8,
     }
 }
 
 game_struct! {
-    struct Prop = prop {
+    pub struct Prop = prop {
         kind = type: u8,
         rooms: any,
+        x = pos.x: f32,
+        z = pos.z: f32,
     }
 }
 
@@ -57,7 +61,8 @@ unsafe extern "C" {
 }
 
 impl Chr {
-    fn own_prop(self) -> Option<Prop> {
+    #[inline(always)]
+    pub fn own_prop(self) -> Option<Prop> {
         // SAFETY: a chr's prop outlives the script command that looks at it.
         unsafe { Prop::new(self.prop().get()) }
     }

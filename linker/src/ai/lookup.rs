@@ -6,8 +6,8 @@
 use core::cell::Cell;
 
 use super::chr::Chr;
-use super::per_stage::PerStage;
 use crate::layout::{Field, game_const};
+use crate::per_stage::{PerStage, allocate_words};
 
 /// Stages number their chrs from zero, and have up to about this many.
 const SLOTS: usize = 128;
@@ -31,7 +31,7 @@ static ANSWERS: PerStage<&'static Answers> = PerStage::new();
 
 pub fn begin_stage() {
     let block = pdrt_ai_remembers_chrs
-        .then(|| super::allocate_words(size_of::<Answers>() / 4))
+        .then(|| allocate_words(size_of::<Answers>() / 4))
         .flatten();
     // SAFETY: the block is big enough and 16-aligned, and any bits make an `Answer`.
     ANSWERS.replace(block.map(|block| unsafe { &*block.as_mut_ptr().cast() }));

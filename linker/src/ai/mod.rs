@@ -4,8 +4,8 @@
 
 mod background;
 mod chr;
+mod history;
 mod lookup;
-mod per_stage;
 mod world;
 
 use core::num::NonZeroU32;
@@ -14,9 +14,9 @@ use ai_vm::game::ListAddr;
 use ai_vm::{Finish, Program, run_bytes};
 
 use self::chr::Chr;
-use self::per_stage::{PerStage, allocate_words};
 use self::world::Game;
 use crate::layout::game_const;
+use crate::per_stage::{PerStage, allocate_words};
 
 unsafe extern "C" {
     static mut pdrt_fallbacks: u32;

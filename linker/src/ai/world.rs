@@ -6,7 +6,7 @@ use ai_vm::game::{Flow, Global, Interpreter, ListAddr, Position, Scripts, World}
 use ai_vm::{Known, Opcode};
 
 use super::chr::{Chr, Object};
-use super::lookup;
+use super::{history, lookup};
 use crate::layout::{Field, game_struct};
 
 game_struct! {
@@ -53,7 +53,6 @@ unsafe extern "C" {
     fn pdrt_ai_is_stock(opcode: u32) -> bool;
     fn pdrt_ai_has_eyespy(chr: Chr) -> bool;
     fn chrai_get_command_length(list: u32, offset: u32) -> u32;
-    fn chr_add_target_to_bdlist(chr: Chr);
     fn chr_get_pad_room(from: Chr, id: i32) -> i32;
     fn obj_find_by_tag_id(tag: i32) -> Option<Object>;
     fn prop_get_index_by_chr_id(from: Chr, id: i32) -> i32;
@@ -109,8 +108,7 @@ impl Game {
         if list.is_null() {
             return false;
         }
-        // SAFETY: a live chr.
-        unsafe { chr_add_target_to_bdlist(chr) };
+        history::record(chr);
         true
     }
 }

@@ -6,10 +6,10 @@ unsafe extern "C" {
     fn pdrt_arena_alloc(bytes: u32) -> *mut u8;
 }
 
-/// A value that is replaced only between stages, when no script is running.
+/// A value that is replaced only between stages.
 pub struct PerStage<T>(UnsafeCell<Option<T>>);
 
-// SAFETY: only the main thread runs scripts and loads stages.
+// SAFETY: only the main thread loads and ticks a stage.
 unsafe impl<T> Sync for PerStage<T> {}
 
 impl<T> PerStage<T> {
