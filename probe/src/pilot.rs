@@ -1,8 +1,8 @@
 //! The scripted player: it tours the rooms, fights what it meets and changes guns.
 //!
 //! A tour always heads for the closest room that it has not seen. When too little of the run has
-//! been combat, it heads for the closest room with an enemy instead, and stands to fight.
-//! When it has seen too few rooms, it hurries.
+//! been combat, it stands to fight and fires slowly; when far too little, it heads for the closest
+//! room with an enemy instead. When it has seen too few rooms, it hurries.
 
 mod gunner;
 #[cfg(test)]
@@ -18,8 +18,13 @@ use walker::{Step, Walker};
 /// The most players that the game has.
 pub const MAX_PLAYERS: usize = 4;
 
-/// The pilot looks for a fight while fewer than one frame in this many has been combat.
-const FRAMES_PER_COMBAT_FRAME: u32 = 6;
+/// While fewer than one frame in this many has been combat, the pilot draws out its fights.
+const LINGER_RATIO: u32 = 5;
+/// While fewer than one in this many has, it leaves the tour to find one, which costs many rooms.
+const HUNT_RATIO: u32 = 8;
+/// The trigger is down for two frames in this many, since pistols fire once for each pull.
+const PULL_PERIOD: u32 = 6;
+const LINGERING_PULL_PERIOD: u32 = 20;
 /// Units a frame. A player runs at about 20, too slowly to see a big stage in a short run.
 const SPEED: i32 = 32;
 /// The speed while the tour is behind the pace that would see every room in `FRAMES_PER_LAP`.
@@ -200,17 +205,18 @@ impl Pilots {
     pub fn steer(&mut self, player: usize, body: &Body, world: &impl World) -> Orders {
         let (map, tour) = (&self.map, &mut self.tour);
         let (walker, gunner) = &mut self.players[player % MAX_PLAYERS];
-        let wants_fight = self.combat_frames * FRAMES_PER_COMBAT_FRAME < self.frames;
+        let lingers = self.combat_frames * LINGER_RATIO < self.frames;
+        let hunts = self.combat_frames * HUNT_RATIO < self.frames;
         tour.visited.insert(body.room);
         tour.toured.insert(body.room);
-        if wants_fight {
+        if hunts {
             tour.hunted.insert(body.room);
         }
 
         let target = gunner.watch(body, world);
         let rooms = map.rooms();
         let lap_done = tour.visited.count_shared(rooms) * FRAMES_PER_LAP;
-        let speed = if wants_fight && target.is_some() {
+        let speed = if lingers && target.is_some() {
             0
         } else if lap_done < rooms.count_shared(rooms) * self.frames && self.frames < FRAMES_PER_LAP
         {
@@ -219,10 +225,10 @@ impl Pilots {
             SPEED
         };
         let seed = scramble(self.seed, player as u32);
-        let quarry = if wants_fight { world.enemies() } else { &[] };
+        let quarry = if hunts { world.enemies() } else { &[] };
         let Step { stride, ahead } = walker.step(map, body, world, speed, |from| {
             tour.toured.insert(map.room(from));
-            if wants_fight {
+            if hunts {
                 tour.hunted.insert(map.room(from));
             }
             tour.plan(map, from, seed, quarry)
@@ -235,12 +241,16 @@ impl Pilots {
         };
         let turned = body.yaw.towards(yaw, TURN_RATE);
         let shooting = target.is_some() && turned == yaw && gunner.is_ready(body);
+        let period = if lingers {
+            LINGERING_PULL_PERIOD
+        } else {
+            PULL_PERIOD
+        };
         Orders {
             stride,
             yaw: turned,
             pitch: body.pitch.towards(pitch, TURN_RATE),
-            // Pistols fire once for each pull.
-            trigger: shooting && self.frames & 4 == 0,
+            trigger: shooting && self.frames % period < 2,
             shooting,
         }
     }

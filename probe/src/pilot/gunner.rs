@@ -11,7 +11,7 @@ const RANGE: i32 = 2000;
 /// How many of the closest enemies are looked for on a frame.
 const SIGHT_TESTS: usize = 3;
 /// The most frames that it holds fire, so that guards get to react and to shoot first.
-const MAX_HESITATION: u32 = 30;
+const MAX_HESITATION: u32 = 16;
 /// Frames after which a target that won't die is left alone.
 const GIVE_UP_AFTER: u32 = 150;
 /// A gun is kept for this many frames, and up to as many again.
