@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import tempfile
 import unittest
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from csource import Tree
@@ -64,13 +65,19 @@ void door_other(void) {}
 }
 
 
-def tree_hash(files: Mapping[str, str], name: str, file: str = DOOR, **defines: str) -> str | None:
+@contextmanager
+def tree_of(files: Mapping[str, str], **defines: str) -> Iterator[Tree]:
     with tempfile.TemporaryDirectory() as folder:
         for each, text in files.items():
             path = Path(folder, each)
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text.encode())
-        return Tree(Path(folder), {**RECORDED_DEFINES, **defines}).definition_hash(file, name)
+        yield Tree(Path(folder), {**RECORDED_DEFINES, **defines})
+
+
+def tree_hash(files: Mapping[str, str], name: str, file: str = DOOR, **defines: str) -> str | None:
+    with tree_of(files, **defines) as tree:
+        return tree.definition_hash(file, name)
 
 
 def edited(file: str, old: str, new: str) -> dict[str, str]:
@@ -151,3 +158,36 @@ class DefinitionHash(unittest.TestCase):
                 self.assertIsNotNone(original)
                 self.assertNotEqual(tree_hash(edited(file, old, new), name, file), original)
         self.assertEqual(tree_hash(edited(DICE, "fair", "loaded"), "dice_roll", DICE), tree_hash(FILES, "dice_roll", DICE))
+
+
+LIFT = "src/game/lift.c"
+LIFT_TEXT = """
+int g_Floor = 0;
+static int lift_helper(void) { return door_open(g_Floor) + lift_ask(); }
+int lift_ask(void)
+{
+    return lift_helper();
+}
+int lift_other(void) { return 7; }
+"""
+
+
+class WideHashes(unittest.TestCase):
+    def hashes(self, files: Mapping[str, str]) -> tuple[str, str]:
+        with tree_of({LIFT: LIFT_TEXT, **files}) as tree:
+            return tree.callees_hash(LIFT, "lift_ask"), tree.users_hash("g_Floor")
+
+    def test_which_edits_reach_callees_and_users(self) -> None:
+        callees, users = self.hashes(FILES)
+        for label, files, expected in [
+            ("unrelated", {**FILES, LIFT: LIFT_TEXT.replace("7;", "8; /* g_Floor */")}, (False, False)),
+            ("declaration", {**FILES, "src/include/lift.h": "extern int g_Floor;\n"}, (False, False)),
+            ("callee of a callee", edited(DOOR, "+ OPEN", "- OPEN"), (True, False)),
+            ("static callee", {**FILES, LIFT: LIFT_TEXT.replace(") + ", ") - ")}, (True, True)),
+            ("new user", {**FILES, "src/game/mod.c": "void mod(void) { g_Floor++; }\n"}, (False, True)),
+            ("new alias", {**FILES, "src/game/mod.c": "int *g_Alias = &g_Floor;\n"}, (False, True)),
+            ("new macro", {**FILES, "src/include/mod.h": "#define FLOOR g_Floor\n"}, (False, True)),
+        ]:
+            with self.subTest(label):
+                new_callees, new_users = self.hashes(files)
+                self.assertEqual((new_callees != callees, new_users != users), expected)
