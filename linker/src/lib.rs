@@ -11,12 +11,16 @@
 mod ai;
 #[cfg(any(feature = "rooms", feature = "weapons"))]
 mod cartridge;
+#[cfg(feature = "collision")]
+mod collision;
 mod layout;
 #[cfg(any(feature = "core", feature = "rooms", feature = "weapons"))]
 mod memory;
 #[cfg(feature = "pads")]
 mod pads;
 mod panic;
+#[cfg(any(feature = "ai", feature = "collision"))]
+mod per_stage;
 #[cfg(feature = "physical")]
 mod physical;
 #[cfg(feature = "probe")]

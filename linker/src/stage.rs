@@ -116,6 +116,11 @@ extern "C" fn pdrt_arena_discard() {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn pdrt_arena_trim(loan: Loan, size: Bytes) {
+    with_arena(|arena| arena.trim(loan, size));
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn pdrt_arena_pin(loan: Loan) -> bool {
     with_arena(|arena| arena.pin(loan))
 }

@@ -105,8 +105,8 @@ pub trait Lender {
     /// Closes the workspace and keeps nothing.
     fn discard(&mut self);
 
-    /// PROVISIONAL
-    fn trim(&mut self, _: Loan, _: Bytes) {}
+    /// Unpins a block and keeps that much of its start, as a loan that only the game can end.
+    fn trim(&mut self, loan: Loan, size: Bytes);
 
     /// Holds a block in place until as many calls of [`Self::unpin`]. False if the game has taken
     /// it back.
