@@ -28,7 +28,7 @@ pub fn inflated_size(file: &[u8]) -> Option<Bytes> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Progress {
-    /// It has made as much as it was asked for.
+    /// It has made as much as it was asked for, or has come to the end of a block.
     Paused,
     /// It has used all the input. If that was the whole file, the file is truncated.
     Starved,
@@ -87,6 +87,11 @@ impl Inflater {
         self.place = Self::NEW.place;
     }
 
+    /// Whether the next step starts by reading a block's codes, which takes up to 0.8 ms.
+    pub fn is_at_header(&self) -> bool {
+        self.place.block == Block::Between && !self.place.is_last_block
+    }
+
     /// Makes `most` more bytes, and the rest of the run of up to 258 that the last is in. `file` is all
     /// that has arrived, from the header on, and `output` is the same each time. Nothing is written
     /// past the size in the header.
@@ -126,6 +131,9 @@ impl Inflater {
                 return Progress::Corrupt;
             }
             self.place = place;
+            if self.is_at_header() {
+                return Progress::Paused;
+            }
         }
     }
 

@@ -166,6 +166,7 @@ struct Cached {
 /// Storage for what the cache knows of one room.
 #[derive(Clone, Default)]
 pub struct RoomSlot {
+    /// It stays when the loan has ended.
     cached: Cell<Option<Cached>>,
     /// From the nearest room with props, once the preload has got that far.
     distance: Cell<Option<u16>>,
@@ -176,15 +177,22 @@ pub struct RoomSlot {
 impl RoomSlot {
     /// The file, size and workspace to fetch the room with, unless that is known to fail.
     fn plan(&self, room: RoomId, game: &impl Game) -> Option<(RoomFile, Bytes, Bytes)> {
-        let (file, size) = (game.file(room)?, game.load_size(room)?);
-        let workspace = match self.failure.get() {
+        let file = game.file(room).filter(|file| file.len > Bytes(0))?;
+        let size = game.load_size(room)?;
+        let workspace = match (self.failure.get(), self.cached.get()) {
+            (None, Some(earlier)) => earlier.built.used,
             // Enough for the batches, and for the loader's worst case, in most rooms.
-            None => size + Bytes(size.0 / 2) + Bytes(2048),
-            Some(Failure::Cramped(ample)) => ample,
-            Some(Failure::BadFile | Failure::NoTexture) => return None,
+            (None, None) => size + Bytes(size.0 / 2) + Bytes(2048),
+            (Some(Failure::Cramped(needed)), _) => needed,
+            (Some(Failure::BadFile | Failure::NoTexture), _) => return None,
         };
         let workspace = workspace.max(Fetch::workspace(file, size)).in_lines();
         Some((file, size, workspace))
+    }
+
+    /// The size that the room came to, if it has been built before.
+    fn proven(&self) -> Option<Bytes> {
+        Some(self.cached.get()?.built.blocks.gfx.len)
     }
 
     fn note(&self, failure: Failure) {
@@ -192,6 +200,7 @@ impl RoomSlot {
     }
 
     fn keep(&self, loan: Loan, built: Built) {
+        self.failure.set(None);
         self.cached.set(Some(Cached {
             loan,
             built,
@@ -287,7 +296,6 @@ impl<'a> RoomCache<'a> {
             return Lookup::Unusable;
         };
         if !memory.pin(cached.loan) {
-            slot.cached.set(None);
             self.outlook.set(Outlook::Changed);
             return Lookup::Miss;
         }
@@ -367,10 +375,11 @@ fn preload(
 
     let mut fetch = Fetch::new(file, size, workspace, FIRST_READ, inflater);
     let built = loop {
+        fetch.request(game);
         match fetch.step(PRELOAD_SLICE, inflater, game) {
             Fetched::Partly => {}
             Fetched::Waiting => game.wait_for_read(),
-            Fetched::Whole(len) => break build::finish(room, file, workspace, len, game),
+            Fetched::Whole(len) => break build::finish(room, file, workspace, len, None, game),
             Fetched::Bad => break Err(Failure::BadFile),
         }
     };
@@ -385,7 +394,7 @@ fn preload(
         Err(failure) => {
             memory.discard();
             slot.note(failure);
-            // A workspace of the size that it asks for is never cramped.
+            // It asks for a larger workspace twice at most.
             matches!(failure, Failure::Cramped(_))
                 .then(|| preload(room, slot, inflater, game, memory))?
         }

@@ -27,12 +27,14 @@ pub(super) enum Failure {
     NoTexture,
 }
 
-/// Has the game's loader finish a room that lies inflated at the start of `workspace`.
+/// Has the game's loader finish a room that lies inflated at the start of `workspace`. `proven` is
+/// the size that it came to before, which is all the space that the loader needs for it.
 pub(super) fn finish(
     room: RoomId,
     file: RoomFile,
     workspace: Span,
     inflated: Bytes,
+    proven: Option<Bytes>,
     game: &mut impl Game,
 ) -> Result<Built, Failure> {
     let data = Span {
@@ -41,11 +43,10 @@ pub(super) fn finish(
     };
     let needs = file::inspect(game.bytes(data), file.base).ok_or(Failure::BadFile)?;
     let least = file.len.in_lines() + HEADROOM;
-    let loader = needs.loader.max(least);
-    let cramped = match needs.ample + (loader - needs.loader) {
-        ample if ample > workspace.len => Failure::Cramped(ample),
-        _ => Failure::BadFile,
-    };
+    let loader = proven.unwrap_or(needs.loader).max(least);
+    let sizes = [needs.usual, needs.ample].map(|size| size + (loader - needs.loader));
+    let larger = sizes.into_iter().find(|&size| size > workspace.len);
+    let cramped = larger.map_or(Failure::BadFile, Failure::Cramped);
     if loader > workspace.len {
         return Err(cramped);
     }

@@ -29,6 +29,7 @@ pub(super) struct Fetch {
     arrived: Bytes,
     requested: Bytes,
     next_read: Bytes,
+    is_starved: bool,
     outcome: Option<Fetched>,
 }
 
@@ -59,25 +60,26 @@ impl Fetch {
             arrived: Bytes(0),
             requested: Bytes(0),
             next_read: first_read,
+            is_starved: true,
             outcome: None,
         }
     }
 
-    /// Keeps the cartridge busy, and inflates up to `most`.
+    /// Inflates up to `most` of what has arrived.
     pub(super) fn step(
         &mut self,
         most: Bytes,
         inflater: &mut Inflater,
         cartridge: &mut impl Cartridge,
     ) -> Fetched {
-        if self.arrived < self.requested && !cartridge.is_reading() {
-            self.arrived = self.requested;
-        }
+        self.look(cartridge);
         if self.outcome.is_none() {
-            self.request(cartridge);
             match self.unpack(most, inflater, cartridge) {
                 Progress::Paused => return Fetched::Partly,
-                Progress::Starved if self.arrived < self.input.len => return Fetched::Waiting,
+                Progress::Starved if self.arrived < self.input.len => {
+                    self.is_starved = true;
+                    return Fetched::Waiting;
+                }
                 Progress::Starved | Progress::Corrupt => self.outcome = Some(Fetched::Bad),
                 Progress::Done(len) => self.outcome = Some(Fetched::Whole(len)),
             }
@@ -87,17 +89,32 @@ impl Fetch {
         outcome.unwrap_or(Fetched::Waiting)
     }
 
-    /// A request that the PI manager has no slot for is made again at the next step.
-    fn request(&mut self, cartridge: &mut impl Cartridge) {
+    fn look(&mut self, cartridge: &mut impl Cartridge) {
+        if self.arrived < self.requested && !cartridge.is_reading() {
+            self.arrived = self.requested;
+            self.is_starved = false;
+        }
+    }
+
+    /// Asks for more of the file, if the last part has come. The PI manager may have no slot for it.
+    pub(super) fn request(&mut self, cartridge: &mut impl Cartridge) {
+        self.look(cartridge);
         let start = self.input.start + self.requested;
         let len = self.next_read.min(self.input.len - self.requested);
         if self.arrived == self.requested
+            && self.outcome.is_none()
             && len > Bytes(0)
             && cartridge.start_read(self.file.rom + self.requested.0, Span { start, len })
         {
             self.requested = self.requested + len;
             self.next_read = LONGEST_READ;
         }
+    }
+
+    /// Whether anything is here that the inflater hasn't been given.
+    pub(super) fn has_input(&mut self, cartridge: &mut impl Cartridge) -> bool {
+        self.look(cartridge);
+        !self.is_starved
     }
 
     fn unpack(

@@ -32,7 +32,9 @@ const ANIMATOR_CALL: u32 = 4;
 pub struct Needs {
     /// The block in which rewritten display lists can't catch up with those still to be read.
     pub loader: Bytes,
-    /// A workspace that also holds the batches and an animated room's extras.
+    /// A workspace that also holds the batches.
+    pub usual: Bytes,
+    /// One that also holds an animated room's extras.
     pub ample: Bytes,
 }
 
@@ -106,6 +108,7 @@ pub fn inspect(bytes: &[u8], base: u32) -> Option<Needs> {
     let extras = Bytes(batches * BATCH + (colours - vertices) as u32) + Bytes(log) + Bytes(log);
     Some(Needs {
         loader: loader.in_lines(),
+        usual: loader.in_lines() + Bytes(batches * BATCH),
         ample: (loader + extras + Bytes(4 * Bytes::LINE.0)).in_lines(),
     })
 }

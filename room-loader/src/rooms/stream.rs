@@ -8,13 +8,17 @@ use super::fetch::{Fetch, Fetched, LONGEST_READ};
 use super::survey::Survey;
 use super::{Game, Outlook, RoomCache, RoomFile, RoomId};
 use crate::inflate::Inflater;
-use crate::{Bytes, Loan, Pool, Span};
+use crate::{Bytes, Hops, Loan, Pool, Span};
 
 /// No step starts after this many cycles of a frame's work. It leaves one step's time of 1 ms.
 const FRAME_CYCLES: u32 = 68_000;
 /// Steps that go through all the rooms or blocks start only this early.
 const EARLY_CYCLES: u32 = 15_000;
 const SLICE: Bytes = Bytes(192);
+/// A room this near that finds no place may have that of any room further than [`NEXT_DOOR`]. It is
+/// probably a large one, and smaller rooms are easier to place again.
+const URGENT: Hops = Hops(5);
+const NEXT_DOOR: Hops = Hops(2);
 
 #[derive(Clone, Copy)]
 struct Job {
@@ -94,7 +98,7 @@ impl Streamer {
                     self.task = Task::Choose;
                 }
             }
-            Task::Fetch(job, fetch) => match fetch.step(SLICE, inflater, game) {
+            Task::Fetch(job, fetch) => match advance(fetch, spent, inflater, game) {
                 Fetched::Partly => {}
                 Fetched::Waiting => return Then::Stop,
                 Fetched::Whole(inflated) => self.task = Task::Finish(*job, inflated),
@@ -148,11 +152,16 @@ impl Streamer {
 
         self.candidate = mark.next;
         self.has_tried = true;
-        if let Some((loan, start)) = pool.lend(len, distance) {
+        let lent = pool.lend(len, distance).or_else(|| {
+            let is_urgent = NEXT_DOOR < distance && distance <= URGENT;
+            let lent = is_urgent.then(|| pool.lend(len, NEXT_DOOR))??;
+            cache.outlook.set(Outlook::Changed);
+            Some(lent)
+        });
+        if let Some((loan, start)) = lent {
             let workspace = Span { start, len };
             let mut fetch = Fetch::new(file, size, workspace, LONGEST_READ, inflater);
-            // With nothing arrived yet, this only makes the first request.
-            fetch.step(SLICE, inflater, game);
+            fetch.request(game);
             let job = Job {
                 room,
                 file,
@@ -177,7 +186,14 @@ impl Streamer {
         if game.environment() != cache.environment {
             return pool.settle(job.loan, Bytes(0));
         }
-        match build::finish(job.room, job.file, job.workspace, inflated, game) {
+        match build::finish(
+            job.room,
+            job.file,
+            job.workspace,
+            inflated,
+            slot.proven(),
+            game,
+        ) {
             Ok(built) => {
                 log!("streamed room {=u16}", job.room.0);
                 pool.settle(job.loan, built.used);
@@ -191,5 +207,28 @@ impl Streamer {
                 }
             }
         }
+    }
+}
+
+/// A request and a block's header each take much of a frame's time, so either comes first in one.
+fn advance(
+    fetch: &mut Fetch,
+    spent: u32,
+    inflater: &mut Inflater,
+    game: &mut impl Game,
+) -> Fetched {
+    let is_early = spent <= EARLY_CYCLES;
+    if inflater.is_at_header() && fetch.has_input(game) {
+        return match is_early {
+            true => fetch.step(Bytes(1), inflater, game),
+            false => Fetched::Waiting,
+        };
+    }
+    if is_early {
+        fetch.request(game);
+    }
+    match inflater.is_at_header() {
+        true => Fetched::Waiting,
+        false => fetch.step(SLICE, inflater, game),
     }
 }

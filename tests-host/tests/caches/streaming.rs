@@ -51,7 +51,7 @@ proptest! {
             world.cameras = cameras.map(RoomId).into();
             for room in 1..ROOMS {
                 match cameras.iter().any(|camera| camera.abs_diff(room) <= 1) {
-                    true => prop_assert_eq!(world.load(RoomId(room)), Lookup::Hit),
+                    true => prop_assert_eq!(world.load(RoomId(room)), Lookup::Hit, "room {} from {:?}", room, cameras),
                     false => world.unload(RoomId(room)),
                 }
             }
