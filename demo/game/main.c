@@ -58,7 +58,7 @@ void game_load_stage(u32 stage)
 	g_StageFlags = g_AlarmTimer = 0;
 
 	player_body = (struct prop){ .type = PROPTYPE_PLAYER };
-	player = (struct player){ .chr = { .chrnum = CHR_PLAYER, .prop = &player_body, .heading = 1 } };
+	player = (struct player){ .prop = &player_body, .chr = { .chrnum = CHR_PLAYER, .prop = &player_body, .heading = 1 } };
 	for (s32 i = 0; i < OBJECT_COUNT; i++) {
 		object_bodies[i] = (struct prop){ .type = PROPTYPE_OBJ, .x = (3 * i + 2) * ROOM_WIDTH };
 		g_Objects[i] = (struct defaultobj){ .prop = &object_bodies[i] };

@@ -97,7 +97,7 @@ pub trait Game: Cartridge {
     /// The room's part of the stage's file, if the stage's table gives it one.
     fn file(&self, room: RoomId) -> Option<RoomFile>;
 
-    /// Visits the room that each player's camera is in.
+    /// Visits the room of each player's camera, and of the body that the camera comes back to.
     fn cameras(&self, visit: impl FnMut(RoomId));
 
     /// Visits the rooms that the stage's visibility script can show.
@@ -168,7 +168,7 @@ struct Cached {
 pub struct RoomSlot {
     /// It stays when the loan has ended.
     cached: Cell<Option<Cached>>,
-    /// From the nearest room with props, once the preload has got that far.
+    /// From the nearest player or prop, once the preload has got that far.
     distance: Cell<Option<u16>>,
     mark: Cell<Mark>,
     failure: Cell<Option<Failure>>,

@@ -26,7 +26,11 @@ game_struct! {
 }
 
 game_struct! {
-    struct Player = player { cam_room: i32 }
+    struct Player = player { cam_room: i32, prop: ptr }
+}
+
+game_struct! {
+    struct Prop = prop { rooms: any }
 }
 
 game_struct! {
@@ -165,6 +169,12 @@ impl Game for Bg {
             let player = unsafe { Player::new(players.cast::<*mut u8>().add(index).read()) };
             if let Some(player) = player {
                 visit(RoomId(player.cam_room().get() as u16));
+                // SAFETY: null or a prop, whose list of rooms has a first entry even when empty.
+                unsafe {
+                    if let Some(body) = Prop::new(player.prop().get()) {
+                        visit(RoomId(body.rooms().cast::<u16>().read()));
+                    }
+                }
             }
         }
     }

@@ -15,8 +15,9 @@ const FRAME_CYCLES: u32 = 68_000;
 /// Steps that go through all the rooms or blocks start only this early.
 const EARLY_CYCLES: u32 = 15_000;
 const SLICE: Bytes = Bytes(192);
-/// A room this near that finds no place may have that of any room further than [`NEXT_DOOR`]. It is
-/// probably a large one, and smaller rooms are easier to place again.
+/// A large room this near that finds no place may have that of any room further than [`NEXT_DOOR`],
+/// since smaller rooms are easier to place again.
+const LARGE: Bytes = Bytes(12 * 1024);
 const URGENT: Hops = Hops(5);
 const NEXT_DOOR: Hops = Hops(2);
 
@@ -123,7 +124,7 @@ impl Streamer {
     ) -> Then {
         if self.has_tried || self.candidate.is_none() {
             let mut cameras = 0u32;
-            game.cameras(|room| cameras = cameras.rotate_left(9) ^ u32::from(room.0));
+            game.cameras(|room| cameras = cameras.wrapping_mul(1021).wrapping_add(room.0.into()));
             if cameras != self.cameras || cache.outlook.get() == Outlook::Changed {
                 if spent > EARLY_CYCLES {
                     return Then::Stop;
@@ -153,7 +154,7 @@ impl Streamer {
         self.candidate = mark.next;
         self.has_tried = true;
         let lent = pool.lend(len, distance).or_else(|| {
-            let is_urgent = NEXT_DOOR < distance && distance <= URGENT;
+            let is_urgent = len >= LARGE && NEXT_DOOR < distance && distance <= URGENT;
             let lent = is_urgent.then(|| pool.lend(len, NEXT_DOOR))??;
             cache.outlook.set(Outlook::Changed);
             Some(lent)

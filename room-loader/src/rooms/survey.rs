@@ -36,8 +36,8 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn begin(slots: &[RoomSlot], game: &impl Game, pool: &mut impl Pool) -> Self {
-        // The rest is for the gaps between rooms, and for the workspace.
-        let space = Bytes(pool.begin_survey().0 / 8 * 7);
+        // Blocks can't move, so a pool that was all wanted would lose a wanted room for each new one.
+        let space = Bytes(pool.begin_survey().0 / 8 * 5);
         let mut survey = Self {
             space,
             ..Self::default()

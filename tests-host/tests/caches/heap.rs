@@ -53,7 +53,7 @@ impl ModelHeap {
 
     pub fn arena(&self, reserve: Bytes, limit: Bytes) -> Arena<'static, Self> {
         let mut arena = Arena::new(self.clone(), reserve, limit);
-        arena.start_lending(vec![LedgerEntry::default(); 40].leak());
+        arena.start_lending(vec![LedgerEntry::default(); 100].leak());
         arena
     }
 }

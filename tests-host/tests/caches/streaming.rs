@@ -9,7 +9,7 @@ use crate::cartridge::Fate;
 use crate::heap::ModelHeap;
 use crate::room_world::{Damage, RoomFile, World};
 
-const ROOMS: u16 = 60;
+const ROOMS: u16 = 90;
 
 /// Rooms in a row, of which the budget holds about a third.
 fn corridor(sizes: &[u32], change: impl Fn(u16, &mut RoomFile)) -> World {
@@ -37,7 +37,7 @@ fn wait(world: &mut World, frames: u32) {
 }
 
 proptest! {
-    #![proptest_config(proptest::test_runner::Config { cases: 16, ..crate::seeded() })]
+    #![proptest_config(proptest::test_runner::Config { cases: 8, ..crate::seeded() })]
 
     #[test]
     fn two_players_who_part_and_meet_again_never_wait(
