@@ -12,6 +12,7 @@ unsafe extern "C" {
     safe fn pdrt_arena_open(size: Bytes) -> Address;
     safe fn pdrt_arena_keep(size: Bytes) -> Option<Loan>;
     safe fn pdrt_arena_discard();
+    safe fn pdrt_arena_trim(loan: Loan, size: Bytes);
     safe fn pdrt_arena_pin(loan: Loan) -> bool;
     safe fn pdrt_arena_unpin(loan: Loan);
     safe fn pdrt_arena_begin_survey() -> Bytes;
@@ -79,6 +80,10 @@ impl Lender for StageArena {
 
     fn discard(&mut self) {
         pdrt_arena_discard();
+    }
+
+    fn trim(&mut self, loan: Loan, size: Bytes) {
+        pdrt_arena_trim(loan, size);
     }
 
     fn pin(&mut self, loan: Loan) -> bool {

@@ -14,7 +14,7 @@ pub trait Heap {
     /// Takes a block from a bank that has room, at any alignment.
     fn allocate(&mut self, size: Bytes) -> Option<Address>;
 
-    /// Shrinks the newest block.
+    /// Shrinks a block if it is the newest.
     fn shrink(&mut self, block: Address, size: Bytes);
 }
 
@@ -36,6 +36,8 @@ pub struct Arena<'a, H> {
     /// Whether a piece of the loans has been set aside since the game last took from them.
     has_recalled: bool,
     workspace: Option<Workspace>,
+    /// The last workspace that was kept, which may still be the heap's newest block.
+    kept: Option<(Loan, Workspace)>,
     ledger: Ledger<'a>,
 }
 
@@ -50,6 +52,7 @@ impl<'a, H: Heap> Arena<'a, H> {
             withheld: Bytes(0),
             has_recalled: false,
             workspace: None,
+            kept: None,
             ledger: Ledger::default(),
         }
     }
@@ -181,12 +184,13 @@ impl<H: Heap> Lender for Arena<'_, H> {
     }
 
     fn keep(&mut self, size: Bytes) -> Option<Loan> {
-        let block = self.workspace?.block;
+        let workspace = self.workspace?;
         let span = self.close(size, self.cache_floor())?;
         let loan = self.ledger.record(span);
         if loan.is_none() {
-            self.heap.shrink(block, Bytes(0));
+            self.heap.shrink(workspace.block, Bytes(0));
         }
+        self.kept = loan.zip(Some(workspace));
         loan
     }
 
@@ -194,6 +198,18 @@ impl<H: Heap> Lender for Arena<'_, H> {
         if let Some(Workspace { block, .. }) = self.workspace.take() {
             self.heap.shrink(block, Bytes(0));
         }
+    }
+
+    fn trim(&mut self, loan: Loan, size: Bytes) {
+        if let Some((_, Workspace { block, span })) = self.kept.take_if(|(kept, _)| *kept == loan) {
+            let before = self.total_free();
+            self.heap
+                .shrink(block, span.start - block + size.in_lines());
+            if self.total_free() > before {
+                self.ledger.shorten(loan, size);
+            }
+        }
+        self.ledger.trim(loan, size);
     }
 
     fn pin(&mut self, loan: Loan) -> bool {

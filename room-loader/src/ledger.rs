@@ -289,6 +289,20 @@ impl<'a> Ledger<'a> {
         Some(())
     }
 
+    /// Forgets the end of a block, which has gone back to the heap.
+    pub(crate) fn shorten(&mut self, loan: Loan, size: Bytes) -> Option<()> {
+        self.lent(loan)?.span.len = size.in_lines();
+        Some(())
+    }
+
+    /// As [`Self::settle`], for any loan, and what is kept lasts.
+    pub(crate) fn trim(&mut self, loan: Loan, size: Bytes) -> Option<()> {
+        self.want(loan, Hops(0));
+        self.settle(loan, size);
+        self.lent(loan)?.holder = Holder::Lasting;
+        Some(())
+    }
+
     /// Sets one piece of `size` aside for the game, if that hasn't been done. Rooms in it that are
     /// loaded stay until the game unloads them.
     pub(crate) fn recall(&mut self, size: Bytes) -> Option<()> {

@@ -13,7 +13,7 @@ use job::{Job, Outcome, Plan};
 pub use job::{Packed, Workshop};
 pub use wanted::{Source, Stage, WeaponNum, wanted_files};
 
-use crate::{Address, Bytes, Lender, Loan, Lookup, Span};
+use crate::{Address, Bytes, Hops, Lender, Loan, Lookup, Pool, Span};
 
 /// The most models that a stage caches.
 pub const MAX_FILES: usize = 80;
@@ -27,6 +27,11 @@ const MODEL_END: Bytes = Bytes(64);
 
 /// What the background inflates in a frame.
 const SLICE: Bytes = Bytes(2 * 1024);
+
+/// With the heap full, this many models may take the place of rooms that are over [`NEAR`] away.
+/// More would leave too little for rooms to stream through.
+const MOST_DISPLACING: u8 = 4;
+const NEAR: Hops = Hops(3);
 
 /// A file's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +127,8 @@ pub struct WeaponCache<F> {
     queue: Deque<FileNum, MAX_FILES>,
     /// The model being built in the background, in a pinned block.
     job: Option<(Job, Loan)>,
+    /// How many jobs have taken the place of rooms.
+    displacing: u8,
 }
 
 impl<F> Default for WeaponCache<F> {
@@ -132,6 +139,7 @@ impl<F> Default for WeaponCache<F> {
             known: Vec::new(),
             queue: Deque::new(),
             job: None,
+            displacing: 0,
         }
     }
 }
@@ -174,7 +182,11 @@ impl<F: Copy> WeaponCache<F> {
     }
 
     /// Does one frame's share of the queue's work.
-    pub fn work(&mut self, shop: &mut impl Workshop<Traces = F>, memory: &mut impl Lender) {
+    pub fn work(
+        &mut self,
+        shop: &mut impl Workshop<Traces = F>,
+        memory: &mut (impl Lender + Pool),
+    ) {
         let Some((job, loan)) = &mut self.job else {
             self.job = self.start_job(shop, memory);
             return;
@@ -190,21 +202,21 @@ impl<F: Copy> WeaponCache<F> {
         };
         self.job = None;
         memory.trim(loan, kept);
-        memory.unpin(loan);
     }
 
     fn start_job(
         &mut self,
         shop: &mut impl Workshop,
-        memory: &mut impl Lender,
+        memory: &mut (impl Lender + Pool),
     ) -> Option<(Job, Loan)> {
         let plan = Plan::new(self.queue.pop_front()?, shop)?;
-        let start = open(plan, memory)?;
-        // The game allocates between frames, so the workspace can't stay open.
-        let loan = memory.keep(plan.workspace)?;
-        memory
-            .pin(loan)
-            .then(|| (Job::new(plan, start, shop), loan))
+        let (loan, start) = pinned_workspace(plan, memory).or_else(|| {
+            let lent = (self.displacing < MOST_DISPLACING)
+                .then(|| memory.lend(plan.workspace, NEAR))??;
+            self.displacing += 1;
+            Some(lent)
+        })?;
+        Some((Job::new(plan, start, shop), loan))
     }
 
     fn is_new(&mut self, file: FileNum) -> bool {
@@ -282,4 +294,11 @@ fn open(plan: Plan, memory: &mut impl Lender) -> Option<Address> {
     memory
         .affords(plan.least)
         .then(|| memory.open(plan.workspace))?
+}
+
+/// The game allocates between frames, so a job's workspace can't stay open.
+fn pinned_workspace(plan: Plan, memory: &mut impl Lender) -> Option<(Loan, Address)> {
+    let start = open(plan, memory)?;
+    let loan = memory.keep(plan.workspace)?;
+    memory.pin(loan).then_some((loan, start))
 }

@@ -75,7 +75,7 @@ impl Heap for ModelHeap {
     fn shrink(&mut self, block: Address, size: Bytes) {
         let mut banks = self.0.borrow_mut();
         let bank = banks.iter_mut().find(|bank| bank.newest == Some(block));
-        let bank = bank.expect("only the newest block can shrink");
+        let Some(bank) = bank else { return };
         assert!(block.0 + size.0 <= bank.low, "a block can't grow");
         bank.low = (block.0 + size.0).next_multiple_of(16);
     }
@@ -100,6 +100,10 @@ impl Lender for Shared {
 
     fn discard(&mut self) {
         self.0.borrow_mut().discard();
+    }
+
+    fn trim(&mut self, loan: Loan, size: Bytes) {
+        self.0.borrow_mut().trim(loan, size);
     }
 
     fn pin(&mut self, loan: Loan) -> bool {

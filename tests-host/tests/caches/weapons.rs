@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use room_loader::weapons::{
     FileNum, MAX_FILES, Source, Stage, Step, WeaponCache, WeaponNum, wanted_files,
 };
-use room_loader::{Address, Arena, Bytes, Lookup, Span};
+use room_loader::{Address, Arena, Bytes, Heap, Hops, Lender, Lookup, Pool, Span};
 
 use crate::gun_world::{Fault, GUNMEM, GunFile, World, request};
 use crate::heap::ModelHeap;
@@ -155,8 +155,27 @@ proptest! {
         supply in supply(500..501),
         switches in switches(10_000, 0),
     ) {
-        let arena = ModelHeap::new([0, 900_000]).arena(Bytes(20_000), Bytes(u32::MAX));
+        let arena = ModelHeap::new([0, 450_000]).arena(Bytes(20_000), Bytes(u32::MAX));
         prop_assert_eq!(play_both(&files, arena, supply, &switches), 0);
+    }
+}
+
+#[test]
+fn a_trimmed_workspace_goes_back_to_the_heap_or_else_to_the_pool() {
+    for game_allocates in [false, true] {
+        let mut heap = ModelHeap::new([0, 100_000]);
+        let mut arena = heap.arena(Bytes(0), Bytes(u32::MAX));
+        let start = arena.open(Bytes(64_000)).unwrap();
+        let loan = arena.keep(Bytes(64_000)).unwrap();
+        assert!(arena.pin(loan));
+        if game_allocates {
+            heap.allocate(Bytes(16)).unwrap();
+        }
+        arena.trim(loan, Bytes(1_600));
+        assert_eq!(arena.affords(Bytes(90_000)), !game_allocates);
+        let lent = arena.lend(Bytes(16), Hops(0)).map(|(_, start)| start);
+        assert_eq!(lent, game_allocates.then_some(start + Bytes(1_600)));
+        assert!(arena.pin(loan));
     }
 }
 
