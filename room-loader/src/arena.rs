@@ -77,10 +77,10 @@ impl<'a, H: Heap> Arena<'a, H> {
         self.close(size, self.cache_floor()).map(|span| span.start)
     }
 
-    /// Saves `wish`, but at most half of what is left of the budget, until the next call.
+    /// Saves `wish`, but at most two thirds of what is left of the budget, until the next call.
     pub fn withhold(&mut self, wish: Bytes) {
         let left = self.total_free() - self.floor.max(self.reserve);
-        self.withheld = wish.min(Bytes(left.0 / 2));
+        self.withheld = wish.min(Bytes(left.0 / 3 * 2));
     }
 
     /// Follows the start of each graphics task. `unfinished` counts that one too.

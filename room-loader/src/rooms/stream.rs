@@ -11,9 +11,10 @@ use crate::inflate::Inflater;
 use crate::{Bytes, Hops, Loan, Pool, Span};
 
 /// No step starts after this many cycles of a frame's work. It leaves one step's time of 1 ms.
-const FRAME_CYCLES: u32 = 68_000;
+const FRAME_CYCLES: u32 = 78_000;
 /// Steps that go through all the rooms or blocks start only this early.
 const EARLY_CYCLES: u32 = 15_000;
+const TRIES_PER_SURVEY: u8 = 2;
 const SLICE: Bytes = Bytes(192);
 /// A large room this near that finds no place may have that of any room further than [`NEXT_DOOR`],
 /// since smaller rooms are easier to place again.
@@ -53,8 +54,8 @@ pub struct Streamer {
     candidate: Option<RoomId>,
     /// A digest of the cameras' rooms at that survey.
     cameras: u32,
-    /// A room has been tried since that survey, so a restless camera can't stop all fetching.
-    has_tried: bool,
+    /// The rooms still to try before another survey, so that a restless camera can't stop fetching.
+    tries: u8,
 }
 
 impl Streamer {
@@ -95,7 +96,7 @@ impl Streamer {
             Task::Survey(survey) => {
                 if !survey.step(cache.slots, game, pool) {
                     self.candidate = survey.first;
-                    self.has_tried = false;
+                    self.tries = TRIES_PER_SURVEY;
                     self.task = Task::Choose;
                 }
             }
@@ -122,7 +123,7 @@ impl Streamer {
         game: &mut impl Game,
         pool: &mut impl Pool,
     ) -> Then {
-        if self.has_tried || self.candidate.is_none() {
+        if self.tries == 0 || self.candidate.is_none() {
             let mut cameras = 0u32;
             game.cameras(|room| cameras = cameras.wrapping_mul(1021).wrapping_add(room.0.into()));
             if cameras != self.cameras || cache.outlook.get() == Outlook::Changed {
@@ -152,7 +153,7 @@ impl Streamer {
         }
 
         self.candidate = mark.next;
-        self.has_tried = true;
+        self.tries = self.tries.saturating_sub(1);
         let lent = pool.lend(len, distance).or_else(|| {
             let is_urgent = len >= LARGE && NEXT_DOOR < distance && distance <= URGENT;
             let lent = is_urgent.then(|| pool.lend(len, NEXT_DOOR))??;

@@ -13,6 +13,11 @@ const SCRIPTED: Hops = Hops(4);
 /// Rooms further away than this are left as they are, so that a nearly complete cache stays quiet.
 const HORIZON: Hops = Hops(10);
 
+/// Blocks can't move, so a pool that was all wanted would lose a wanted room for each new one.
+fn tight(size: Bytes) -> Bytes {
+    Bytes(size.0 / 8 * 5)
+}
+
 /// A room's part in the search.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mark {
@@ -36,8 +41,7 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn begin(slots: &[RoomSlot], game: &impl Game, pool: &mut impl Pool) -> Self {
-        // Blocks can't move, so a pool that was all wanted would lose a wanted room for each new one.
-        let space = Bytes(pool.begin_survey().0 / 8 * 5);
+        let space = tight(pool.begin_survey());
         let mut survey = Self {
             space,
             ..Self::default()
@@ -71,7 +75,14 @@ impl Survey {
         };
 
         let slot = &slots[usize::from(room.0)];
-        self.space = self.space - game.load_size(room).unwrap_or_default();
+        let size = game.load_size(room).unwrap_or_default();
+        // A loaded room stays where it is, so it needs no slack.
+        self.space = self.space
+            - if distance <= LOADED {
+                tight(size)
+            } else {
+                size
+            };
         slot.want(distance, pool);
         if self.space == Bytes(0) {
             slot.mark.update(|mark| Mark { next: None, ..mark });

@@ -279,10 +279,10 @@ fn a_game_that_eats_its_reserve_has_a_piece_cleared_of_loaded_rooms() {
 }
 
 #[test]
-fn an_earlier_cache_leaves_up_to_half_for_a_later_one() {
-    let mut arena = ModelHeap::new([0, 200_000]).arena(Bytes(0), Bytes(100_000));
+fn an_earlier_cache_leaves_up_to_two_thirds_for_a_later_one() {
+    let mut arena = ModelHeap::new([0, 200_000]).arena(Bytes(0), Bytes(90_000));
     arena.withhold(Bytes(70_000));
-    assert!(arena.affords(Bytes(50_000)) && !arena.affords(Bytes(50_016)));
+    assert!(arena.affords(Bytes(30_000)) && !arena.affords(Bytes(30_016)));
     arena.withhold(Bytes(0));
-    assert!(arena.affords(Bytes(100_000)));
+    assert!(arena.affords(Bytes(90_000)));
 }

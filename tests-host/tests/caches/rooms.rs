@@ -160,7 +160,7 @@ proptest! {
 }
 
 /// Rooms of 1,664 bytes in a row, with props in room `played` and waypoints in those before it.
-fn corridor(played: u16, limit: u32) -> World {
+fn corridor(played: u16, cameras: &[RoomId], limit: u32) -> World {
     let file = |room: u16| RoomFile {
         lines: 100,
         batches: 2,
@@ -171,13 +171,14 @@ fn corridor(played: u16, limit: u32) -> World {
     };
     let files: Vec<_> = (0..ROOMS).map(file).collect();
     let mut world = world(&files, 50_000, &ModelHeap::new([0, 90_000]), 0, limit);
+    world.cameras = cameras.into();
     world.preload();
     world
 }
 
 #[test]
 fn a_tight_budget_goes_to_the_rooms_nearest_the_props() {
-    let mut world = corridor(8, 9_000);
+    let mut world = corridor(8, &[], 9_000);
     let is_hit = |&room: &u16| world.load(RoomId(room)) == Lookup::Hit;
     assert_eq!(
         (1..ROOMS).filter(is_hit).collect::<Vec<_>>(),
@@ -186,19 +187,25 @@ fn a_tight_budget_goes_to_the_rooms_nearest_the_props() {
 }
 
 #[test]
+fn the_rooms_around_a_player_come_before_those() {
+    let mut world = corridor(8, &[RoomId(2)], 9_000);
+    (1..=5).for_each(|room| assert_eq!(world.load(RoomId(room)), Lookup::Hit));
+}
+
+#[test]
 fn a_changed_environment_is_a_fallback_and_a_lost_room_is_a_miss() {
-    let mut world = corridor(1, u32::MAX);
+    let mut world = corridor(1, &[], u32::MAX);
     world.environment = Environment::Clear;
     assert_eq!(world.load(RoomId(2)), Lookup::Unusable);
     world.environment = Environment::Fog;
     world.take_back(Bytes(16));
-    assert_eq!(world.load(RoomId(ROOMS - 1)), Lookup::Miss);
-    assert_eq!(world.load(RoomId(3)), Lookup::Hit);
+    let is_miss = |&room: &u16| world.load(RoomId(room)) == Lookup::Miss;
+    assert_eq!((1..ROOMS).filter(is_miss).count(), 1);
 }
 
 #[test]
 fn a_room_can_be_taken_back_only_once_it_is_unloaded() {
-    let mut world = corridor(1, u32::MAX);
+    let mut world = corridor(1, &[], u32::MAX);
     (1..ROOMS).for_each(|room| assert_eq!(world.load(RoomId(room)), Lookup::Hit));
     assert_eq!(world.arena.0.borrow_mut().give_back_low(Bytes(16)), None);
     world.unload(RoomId(5));
