@@ -26,7 +26,11 @@ game_struct! {
 }
 
 game_struct! {
-    struct Player = player { cam_room: i32 }
+    struct Player = player { cam_room: i32, prop: ptr }
+}
+
+game_struct! {
+    struct Prop = prop { rooms: any }
 }
 
 game_struct! {
@@ -153,7 +157,7 @@ impl Game for Bg {
         };
         let rom = file.checked_add(base.wrapping_sub(BG_SEGMENT).wrapping_sub(shift))?;
         let len = Bytes(next.checked_sub(base)?);
-        let is_sound = len.0 > 0 && len.0 <= file_end.checked_sub(rom)? && rom % 2 == 0;
+        let is_sound = len.0 <= file_end.checked_sub(rom)? && rom % 2 == 0;
         is_sound.then_some(RoomFile { rom, len, base })
     }
 
@@ -165,6 +169,12 @@ impl Game for Bg {
             let player = unsafe { Player::new(players.cast::<*mut u8>().add(index).read()) };
             if let Some(player) = player {
                 visit(RoomId(player.cam_room().get() as u16));
+                // SAFETY: null or a prop, whose list of rooms has a first entry even when empty.
+                unsafe {
+                    if let Some(body) = Prop::new(player.prop().get()) {
+                        visit(RoomId(body.rooms().cast::<u16>().read()));
+                    }
+                }
             }
         }
     }

@@ -8,13 +8,19 @@ use super::fetch::{Fetch, Fetched, LONGEST_READ};
 use super::survey::Survey;
 use super::{Game, Outlook, RoomCache, RoomFile, RoomId};
 use crate::inflate::Inflater;
-use crate::{Bytes, Loan, Pool, Span};
+use crate::{Bytes, Hops, Loan, Pool, Span};
 
 /// No step starts after this many cycles of a frame's work. It leaves one step's time of 1 ms.
-const FRAME_CYCLES: u32 = 68_000;
+const FRAME_CYCLES: u32 = 78_000;
 /// Steps that go through all the rooms or blocks start only this early.
 const EARLY_CYCLES: u32 = 15_000;
+const TRIES_PER_SURVEY: u8 = 2;
 const SLICE: Bytes = Bytes(192);
+/// A large room this near that finds no place may have that of any room further than [`NEXT_DOOR`],
+/// since smaller rooms are easier to place again.
+const LARGE: Bytes = Bytes(12 * 1024);
+const URGENT: Hops = Hops(5);
+const NEXT_DOOR: Hops = Hops(2);
 
 #[derive(Clone, Copy)]
 struct Job {
@@ -48,8 +54,8 @@ pub struct Streamer {
     candidate: Option<RoomId>,
     /// A digest of the cameras' rooms at that survey.
     cameras: u32,
-    /// A room has been tried since that survey, so a restless camera can't stop all fetching.
-    has_tried: bool,
+    /// The rooms still to try before another survey, so that a restless camera can't stop fetching.
+    tries: u8,
 }
 
 impl Streamer {
@@ -90,11 +96,11 @@ impl Streamer {
             Task::Survey(survey) => {
                 if !survey.step(cache.slots, game, pool) {
                     self.candidate = survey.first;
-                    self.has_tried = false;
+                    self.tries = TRIES_PER_SURVEY;
                     self.task = Task::Choose;
                 }
             }
-            Task::Fetch(job, fetch) => match fetch.step(SLICE, inflater, game) {
+            Task::Fetch(job, fetch) => match advance(fetch, spent, inflater, game) {
                 Fetched::Partly => {}
                 Fetched::Waiting => return Then::Stop,
                 Fetched::Whole(inflated) => self.task = Task::Finish(*job, inflated),
@@ -117,9 +123,9 @@ impl Streamer {
         game: &mut impl Game,
         pool: &mut impl Pool,
     ) -> Then {
-        if self.has_tried || self.candidate.is_none() {
+        if self.tries == 0 || self.candidate.is_none() {
             let mut cameras = 0u32;
-            game.cameras(|room| cameras = cameras.rotate_left(9) ^ u32::from(room.0));
+            game.cameras(|room| cameras = cameras.wrapping_mul(1021).wrapping_add(room.0.into()));
             if cameras != self.cameras || cache.outlook.get() == Outlook::Changed {
                 if spent > EARLY_CYCLES {
                     return Then::Stop;
@@ -147,12 +153,17 @@ impl Streamer {
         }
 
         self.candidate = mark.next;
-        self.has_tried = true;
-        if let Some((loan, start)) = pool.lend(len, distance) {
+        self.tries = self.tries.saturating_sub(1);
+        let lent = pool.lend(len, distance).or_else(|| {
+            let is_urgent = len >= LARGE && NEXT_DOOR < distance && distance <= URGENT;
+            let lent = is_urgent.then(|| pool.lend(len, NEXT_DOOR))??;
+            cache.outlook.set(Outlook::Changed);
+            Some(lent)
+        });
+        if let Some((loan, start)) = lent {
             let workspace = Span { start, len };
             let mut fetch = Fetch::new(file, size, workspace, LONGEST_READ, inflater);
-            // With nothing arrived yet, this only makes the first request.
-            fetch.step(SLICE, inflater, game);
+            fetch.request(game);
             let job = Job {
                 room,
                 file,
@@ -177,7 +188,14 @@ impl Streamer {
         if game.environment() != cache.environment {
             return pool.settle(job.loan, Bytes(0));
         }
-        match build::finish(job.room, job.file, job.workspace, inflated, game) {
+        match build::finish(
+            job.room,
+            job.file,
+            job.workspace,
+            inflated,
+            slot.proven(),
+            game,
+        ) {
             Ok(built) => {
                 log!("streamed room {=u16}", job.room.0);
                 pool.settle(job.loan, built.used);
@@ -191,5 +209,28 @@ impl Streamer {
                 }
             }
         }
+    }
+}
+
+/// A request and a block's header each take much of a frame's time, so either comes first in one.
+fn advance(
+    fetch: &mut Fetch,
+    spent: u32,
+    inflater: &mut Inflater,
+    game: &mut impl Game,
+) -> Fetched {
+    let is_early = spent <= EARLY_CYCLES;
+    if inflater.is_at_header() && fetch.has_input(game) {
+        return match is_early {
+            true => fetch.step(Bytes(1), inflater, game),
+            false => Fetched::Waiting,
+        };
+    }
+    if is_early {
+        fetch.request(game);
+    }
+    match inflater.is_at_header() {
+        true => Fetched::Waiting,
+        false => fetch.step(SLICE, inflater, game),
     }
 }
