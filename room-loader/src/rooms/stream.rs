@@ -14,7 +14,7 @@ use crate::{Bytes, Hops, Loan, Pool, Span};
 const FRAME_CYCLES: u32 = 78_000;
 /// Steps that go through all the rooms or blocks start only this early.
 const EARLY_CYCLES: u32 = 15_000;
-const TRIES_PER_SURVEY: u8 = 2;
+const TRIES_PER_SURVEY: u8 = 3;
 const SLICE: Bytes = Bytes(192);
 /// A large room this near that finds no place may have that of any room further than [`NEXT_DOOR`],
 /// since smaller rooms are easier to place again.
@@ -52,6 +52,10 @@ pub struct Streamer {
     task: Task,
     /// The nearest room of the last survey that hasn't been seen to.
     candidate: Option<RoomId>,
+    /// Where to start again for the missing rooms that are loaded. The game has those in mema, so
+    /// they can wait for all the others.
+    deferred: Option<RoomId>,
+    is_second_pass: bool,
     /// A digest of the cameras' rooms at that survey.
     cameras: u32,
     /// The rooms still to try before another survey, so that a restless camera can't stop fetching.
@@ -96,6 +100,7 @@ impl Streamer {
             Task::Survey(survey) => {
                 if !survey.step(cache.slots, game, pool) {
                     self.candidate = survey.first;
+                    (self.deferred, self.is_second_pass) = (None, false);
                     self.tries = TRIES_PER_SURVEY;
                     self.task = Task::Choose;
                 }
@@ -137,6 +142,10 @@ impl Streamer {
             }
         }
 
+        if self.candidate.is_none() {
+            self.candidate = self.deferred.take();
+            self.is_second_pass = true;
+        }
         let Some(room) = self.candidate else {
             return Then::Stop;
         };
@@ -148,6 +157,11 @@ impl Streamer {
             self.candidate = mark.next;
             return Then::GoOn;
         };
+        if !self.is_second_pass && game.is_loaded(room) {
+            self.deferred = self.deferred.or(Some(room));
+            self.candidate = mark.next;
+            return Then::GoOn;
+        }
         if spent > EARLY_CYCLES {
             return Then::Stop;
         }
