@@ -30,7 +30,7 @@ void pdrt_next_dma_wait(void);
 struct script_timers pdrt_script_timers __attribute__((aligned(16)));
 
 static struct probe_frame totals;
-static u32 tick_start, task_start, held_interrupts;
+static u32 tick_start, task_start;
 /* Whether a room or a gun is being loaded, and whether that has had to wait. */
 static bool loading;
 static bool waited;
@@ -274,13 +274,8 @@ void pdrt_timers_begin_frame(void)
 	tick_start = probe_now();
 }
 
-/* As for a script, other threads wait until the tick ends or blocks. */
 void pdrt_timers_start_task(void)
 {
-	u32 status = read_status();
-
-	write_status(status & ~RCP_INTERRUPTS);
-	held_interrupts = status & RCP_INTERRUPTS;
 	task_start = probe_now();
 }
 
@@ -288,7 +283,6 @@ void pdrt_timers_end_frame(struct probe_frame *frame)
 {
 	u32 now = probe_now();
 
-	write_status(read_status() | held_interrupts);
 	totals.tick_time = now - tick_start;
 	totals.after_task.time = now - task_start;
 	totals.script_time = pdrt_script_timers.script_time;

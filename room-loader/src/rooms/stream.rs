@@ -11,7 +11,7 @@ use crate::inflate::Inflater;
 use crate::{Bytes, Hops, Loan, Pool, Span};
 
 /// No step starts after this many cycles of a frame's work. It leaves one step's time of 1 ms.
-const FRAME_CYCLES: u32 = 78_000;
+const FRAME_CYCLES: u32 = 74_000;
 /// Steps that go through all the rooms or blocks start only this early.
 const EARLY_CYCLES: u32 = 15_000;
 const TRIES_PER_SURVEY: u8 = 3;
