@@ -157,7 +157,7 @@ impl Game for Bg {
         };
         let rom = file.checked_add(base.wrapping_sub(BG_SEGMENT).wrapping_sub(shift))?;
         let len = Bytes(next.checked_sub(base)?);
-        let is_sound = len.0 <= file_end.checked_sub(rom)? && rom % 2 == 0;
+        let is_sound = len.0 <= file_end.checked_sub(rom)? && rom.is_multiple_of(2);
         is_sound.then_some(RoomFile { rom, len, base })
     }
 

@@ -89,7 +89,7 @@ pub fn inspect(bytes: &[u8], base: u32) -> Option<Needs> {
                     let offset = u32::from_be_bytes([0, command[5], command[6], command[7]]);
                     let start = first_vertex + offset as usize;
                     let inside = start >= vertices && start + count * VERTEX <= lists;
-                    if !inside || start % 2 != 0 || slot + count > VERTEX_SLOTS {
+                    if !inside || !start.is_multiple_of(2) || slot + count > VERTEX_SLOTS {
                         return None;
                     }
                     batches += 1;
@@ -97,7 +97,7 @@ pub fn inspect(bytes: &[u8], base: u32) -> Option<Needs> {
                 _ => {}
             }
         }
-        if !ends || list % COMMAND != 0 {
+        if !ends || !list.is_multiple_of(COMMAND) {
             return None;
         }
     }
@@ -142,7 +142,7 @@ impl Room<'_> {
         while self.word(link)? != 0 {
             let block = self.offset(link)?;
             self.visits = self.visits.checked_sub(1)?;
-            if block >= self.blocks_end || block.checked_sub(HEADER)? % BLOCK != 0 {
+            if block >= self.blocks_end || !block.checked_sub(HEADER)?.is_multiple_of(BLOCK) {
                 return None;
             }
             match *self.bytes.get(block)? {
