@@ -8,7 +8,6 @@ enum { FRAMEBUFFER_BYTES = 320 * 240 * 2, PLAYER_SPEED = 4, RANGE = 120, FRAMES_
 struct g_vars g_Vars;
 s32 g_StageNum, g_Difficulty, g_AlarmTimer;
 u32 g_StageFlags, g_MainNumGfxTasks;
-s32 g_MainChangeToStageNum = -1;
 struct defaultobj g_Objects[OBJECT_COUNT];
 
 static struct player player;

@@ -11,7 +11,6 @@
 /* What the weapons leave of a tight budget, so that the rooms near the cameras can stream. */
 #define STREAMING_BYTES (384 * 1024)
 
-extern s32 g_MainChangeToStageNum;
 extern u32 g_MainNumGfxTasks;
 
 void pdrt_game_main_tick(void);
@@ -58,11 +57,12 @@ void pdrt_vi_reset(s32 stagenum)
 /* Prefetch follows the frame's graphics task, so that it works while the RCP draws. */
 void pdrt_main_tick(void)
 {
-	bool starts_task = g_MainChangeToStageNum < 0 && g_MainNumGfxTasks < NUM_GFXTASKS;
+	u32 before = g_MainNumGfxTasks;
 
 	pdrt_game_main_tick();
 
-	if (starts_task) {
+	/* A tick may start no task. Counting one then is harmless only if none is running. */
+	if (g_MainNumGfxTasks > before || g_MainNumGfxTasks == 0) {
 		pdrt_arena_end_frame(g_MainNumGfxTasks);
 #if PDRT_HAS_ROOMS
 		pdrt_rooms_end_frame();
