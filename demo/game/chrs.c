@@ -75,12 +75,6 @@ s32 chr_get_pad_room(struct chrdata *from, s32 pad)
 	return pad < g_Vars.roomcount ? pad : -1;
 }
 
-/* Props are numbered as their chrs are. */
-s32 prop_get_index_by_chr_id(struct chrdata *from, s32 id)
-{
-	return id;
-}
-
 struct prop *chr_get_target_prop(struct chrdata *chr)
 {
 	return g_Vars.players[0]->chr.prop;

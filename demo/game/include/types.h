@@ -9,6 +9,7 @@
 struct prop {
 	RoomNum rooms[1];
 	u8 type;
+	struct chrdata *chr;
 	union {
 		f32 x;
 		struct { f32 x, z; } pos;
@@ -53,6 +54,7 @@ struct chrdata {
 
 struct player {
 	void *eyespy;
+	struct prop *prop;
 	bool isdead;
 	s32 wounds;
 	struct chrdata chr;
@@ -122,6 +124,7 @@ struct g_vars {
 	s32 lvupdate60, lvupdate240;
 	s8 autocutplaying;
 	s32 roomcount;
-	s32 coopplayernum;
-	struct player *players[1];
+	s32 coopplayernum, bondplayernum;
+	struct player *players[1], *bond;
+	struct prop *props;
 };

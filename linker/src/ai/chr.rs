@@ -3,7 +3,7 @@
 use ai_vm::game::{self, Action, Bank, Body, ListAddr, Stat};
 use ai_vm::timer::Ticks60;
 
-use super::world::{Player, vars};
+use super::world::Player;
 use crate::layout::{Field, game_const, game_struct};
 
 game_struct! {
@@ -40,6 +40,7 @@ game_struct! {
 game_struct! {
     pub struct Prop = prop {
         kind = type: u8,
+        chr: ptr,
         rooms: any,
         x = pos.x: f32,
         z = pos.z: f32,
@@ -58,6 +59,15 @@ game_struct! {
 unsafe extern "C" {
     fn pdrt_ai_noticed_darkness(chr: Chr) -> bool;
     fn playermgr_get_player_num_by_prop(prop: *mut u8) -> i32;
+}
+
+impl Prop {
+    /// For a chr's or a player's prop.
+    #[inline(always)]
+    pub fn own_chr(self) -> Option<Chr> {
+        // SAFETY: null or a live chr.
+        unsafe { Chr::new(self.chr().get()) }
+    }
 }
 
 impl Chr {
@@ -192,12 +202,9 @@ impl game::Chr for Chr {
 
     #[inline(always)]
     fn player_is_dead(self) -> bool {
-        // SAFETY: a player's prop belongs to one of the players in the table.
-        let player = unsafe {
-            let number = playermgr_get_player_num_by_prop(self.prop().get());
-            Player::at(*vars().players().cast::<*mut u8>().offset(number as isize))
-        };
-        player.isdead().get() != 0
+        // SAFETY: only reads the table of players.
+        let number = unsafe { playermgr_get_player_num_by_prop(self.prop().get()) };
+        Player::numbered(number).is_some_and(|player| player.isdead().get() != 0)
     }
 
     #[inline(always)]

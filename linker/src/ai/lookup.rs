@@ -6,6 +6,7 @@
 use core::cell::Cell;
 
 use super::chr::Chr;
+use super::world::{Player, vars};
 use crate::layout::{Field, game_const};
 use crate::per_stage::{PerStage, allocate_words};
 
@@ -60,20 +61,39 @@ extern "C" fn pdrt_ai_forget_chrs() {
 /// What the game's `chr_find_by_id` returns.
 #[inline(never)]
 pub fn find_chr(from: Option<Chr>, id: i32) -> Option<Chr> {
-    let number = match from {
-        Some(from) if id as u32 == game_const!(CHR_SELF) => from.chrnum().get(),
-        _ if (id as u32) < game_const!(CHR_P1P2_OPPOSITE) => id,
-        // SAFETY: the game takes any id.
-        _ => unsafe { chr_resolve_id(from, id) },
+    // SAFETY: the game takes any id.
+    let ask_game = || unsafe { pdrt_game_chr_find_by_id(from, id) };
+    let Some(answers) = ANSWERS.get() else {
+        return ask_game();
     };
-    let slot = ANSWERS
-        .get()
-        .map(|answers| &answers.0[number as usize % SLOTS]);
-    if let Some(answer) = slot.map(Cell::get).filter(|answer| answer.number == number) {
-        return answer.chr;
-    }
     // SAFETY: as above.
-    let chr = unsafe { pdrt_game_chr_find_by_id(from, id) };
-    slot.inspect(|slot| slot.set(Answer { number, chr }));
-    chr
+    let number =
+        common_number(from, id as u32).unwrap_or_else(|| unsafe { chr_resolve_id(from, id) });
+    let slot = &answers.0[number as usize % SLOTS];
+    if slot.get().number != number {
+        slot.set(Answer {
+            number,
+            chr: ask_game(),
+        });
+    }
+    slot.get().chr
+}
+
+/// The chr number that an operand stands for, for those that scripts use on every frame.
+#[inline(always)]
+fn common_number(from: Option<Chr>, id: u32) -> Option<i32> {
+    let chr = if id < game_const!(CHR_P1P2_OPPOSITE) {
+        return Some(id as i32);
+    } else if id == game_const!(CHR_SELF) {
+        from?
+    } else if id == game_const!(CHR_BOND) {
+        Player::bond()?.own_prop()?.own_chr()?
+    } else if id == game_const!(CHR_P1P2) && vars().coopplayernum().get() < 0 {
+        Player::numbered(vars().bondplayernum().get())?
+            .own_prop()?
+            .own_chr()?
+    } else {
+        return None;
+    };
+    Some(chr.chrnum().get())
 }

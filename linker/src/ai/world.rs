@@ -5,13 +5,16 @@ use core::num::NonZeroU32;
 use ai_vm::game::{Flow, Global, Interpreter, ListAddr, Position, Scripts, World};
 use ai_vm::{Known, Opcode};
 
-use super::chr::{Chr, Object};
+use super::chr::{Chr, Object, Prop};
 use super::{history, lookup};
-use crate::layout::{Field, game_struct};
+use crate::layout::{Field, game_const, game_struct};
 
 game_struct! {
     pub struct Vars = g_vars {
         players: any,
+        props: ptr,
+        bond: ptr,
+        bondplayernum: i32,
         coopplayernum: i32,
         lvupdate60: i32,
         lvupdate240: i32,
@@ -26,7 +29,27 @@ game_struct! {
 }
 
 game_struct! {
-    pub struct Player = player { isdead: i32 }
+    pub struct Player = player { isdead: i32, prop: ptr }
+}
+
+impl Player {
+    #[inline(always)]
+    pub fn bond() -> Option<Self> {
+        // SAFETY: null or a live player.
+        unsafe { Self::new(vars().bond().get()) }
+    }
+
+    #[inline(always)]
+    pub fn numbered(number: i32) -> Option<Self> {
+        // SAFETY: the game indexes its table of players with the same numbers.
+        unsafe { Self::new(*vars().players().cast::<*mut u8>().offset(number as isize)) }
+    }
+
+    #[inline(always)]
+    pub fn own_prop(self) -> Option<Prop> {
+        // SAFETY: null or a live prop.
+        unsafe { Prop::new(self.prop().get()) }
+    }
 }
 
 game_struct! {
@@ -55,7 +78,6 @@ unsafe extern "C" {
     fn chrai_get_command_length(list: u32, offset: u32) -> u32;
     fn chr_get_pad_room(from: Chr, id: i32) -> i32;
     fn obj_find_by_tag_id(tag: i32) -> Option<Object>;
-    fn prop_get_index_by_chr_id(from: Chr, id: i32) -> i32;
     fn random() -> u32;
 }
 
@@ -195,8 +217,17 @@ impl World for Game {
 
     #[inline(always)]
     fn is_targeting(&self, chr: Chr, id: u8) -> bool {
-        // SAFETY: the game takes any id.
-        unsafe { prop_get_index_by_chr_id(chr, id.into()) == chr.target().get() }
+        let wanted = if u32::from(id) == game_const!(CHR_BOND) {
+            Player::bond().and_then(Player::own_prop)
+        } else {
+            self.find_chr(chr, id).and_then(Chr::own_prop)
+        };
+        // The target is an index. Multiplying that is cheaper than dividing the address.
+        let target = vars()
+            .props()
+            .get()
+            .wrapping_offset(chr.target().get() as isize * Prop::size() as isize);
+        wanted.is_some_and(|prop| prop.address() == target)
     }
 
     #[inline(always)]
