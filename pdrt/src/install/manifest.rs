@@ -145,7 +145,17 @@ impl Module {
         let signatures = self
             .each_hook()
             .map(|(file, name)| format!("signature {file} {name}"));
-        let items: std::collections::BTreeSet<_> = definitions.chain(signatures).collect();
+        let wide = self.paths.iter().flat_map(|path| {
+            let callees =
+                each_name(&path.with_callees).map(|(file, name)| format!("callees {file} {name}"));
+            callees.chain(
+                path.only_users_of
+                    .iter()
+                    .map(|name| format!("users {name}")),
+            )
+        });
+        let items: std::collections::BTreeSet<_> =
+            definitions.chain(signatures).chain(wide).collect();
         items.iter().eq(self.hashes.keys())
     }
 }
