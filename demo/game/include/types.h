@@ -58,7 +58,6 @@ struct player {
 	bool isdead;
 	s32 wounds;
 	s32 cam_room;
-	struct prop *prop;
 	struct chrdata chr;
 };
 
