@@ -1,7 +1,9 @@
 //! The one loop that runs ops.
 
 use crate::command::Opcode;
-use crate::game::{Action, Bank, Chr, Flow, Global, ListAddr, Object, Position, Stat, World};
+use crate::game::{
+    Action, Bank, Chr, Flow, Global, ListAddr, Object, Position, Sense, Stat, World,
+};
 use crate::life::Down;
 use crate::op::{Head, Kind, Offsets};
 use crate::program::{Calling, Program};
@@ -125,6 +127,10 @@ impl Program<'_> {
                 | Kind::Random
                 | Kind::RestartTimer
                 | Kind::SetAction
+                | Kind::IfStopped
+                | Kind::IfSeesTarget
+                | Kind::IfLineToTarget
+                | Kind::IfDangerNearby
                 | Kind::PutFlags0
                 | Kind::PutFlags1
                     if O::DRY =>
@@ -173,6 +179,11 @@ impl Program<'_> {
                 Kind::IfDifficultyAbove => world.global(Global::Difficulty) > number,
                 Kind::IfStageBelow => world.global(Global::Stage) < number,
                 Kind::IfStageAbove => world.global(Global::Stage) > number,
+                Kind::IfStopped => world.sense(me, Sense::Stopped),
+                Kind::IfSeesTarget => world.sense(me, Sense::SeesTarget),
+                Kind::IfLineToTarget => world.sense(me, Sense::LineToTarget),
+                Kind::IfDangerNearby => world.sense(me, Sense::Danger(byte)),
+                Kind::IfWeaponLanded => world.has_weapon_landed(byte),
                 Kind::IfObjectHealthy => world.find_object(byte).is_some_and(Object::is_healthy),
                 Kind::IfDown => u32::from(Down::of(world.find_chr(me, byte)).bits()) & word() != 0,
                 Kind::IfHidden => world

@@ -79,6 +79,12 @@ pub trait World: Interpreter {
     /// Whether the player that `chr` is watching has an eyespy.
     fn has_eyespy(&self, chr: Self::Chr) -> bool;
 
+    /// Asks the game's own function, which may draw random numbers and change the chr.
+    fn sense(&self, chr: Self::Chr, what: Sense) -> bool;
+
+    /// Whether a weapon of this number is in the world, and not in flight.
+    fn has_weapon_landed(&self, weapon: u8) -> bool;
+
     /// One of the game's global numbers.
     fn global(&self, which: Global) -> i32;
 
@@ -108,6 +114,19 @@ pub trait Background: World {
 
     /// Counts time on the chr's timers, as its ticks would have.
     fn pass_time(&self, chr: Self::Chr, ticks: Ticks60);
+}
+
+/// A question that guards ask on every frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// Has it finished what it was doing?
+    Stopped,
+    /// Does it notice its target?
+    SeesTarget,
+    /// Is nothing between it and its target?
+    LineToTarget,
+    /// Is there a grenade or an explosion, as these flags choose?
+    Danger(u8),
 }
 
 /// A global number that scripts compare with a constant.

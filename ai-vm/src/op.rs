@@ -56,6 +56,14 @@ pub(crate) enum Kind {
     IfStageBelow,
     IfStageAbove,
     IfObjectHealthy,
+    /// The byte is the weapon.
+    IfWeaponLanded,
+
+    // One word. These call the function that the handler would, which may change the chr.
+    IfStopped,
+    IfSeesTarget,
+    IfLineToTarget,
+    IfDangerNearby,
 
     // One word. These hold when the command that follows would do nothing, and jump over it.
     IfNoInjurySeen,

@@ -69,6 +69,13 @@ void chr_register(s32 number, s32 index) {}
 void chr_deregister(s32 number) {}
 void chr_set_chrnum(struct chrdata *chr, s16 number) {}
 
+/* The runtime calls these for commands that the sample doesn't have. */
+bool chr_is_stopped(struct chrdata *chr) { __builtin_trap(); }
+bool chr_check_can_see_target(struct chrdata *chr) { __builtin_trap(); }
+bool chr_has_los_to_target(struct chrdata *chr) { __builtin_trap(); }
+bool chr_detect_dangerous_object(struct chrdata *chr, u8 flags) { __builtin_trap(); }
+struct weaponobj *weapon_find_landed(s32 weapon) { __builtin_trap(); }
+
 /* Each room has one pad, with the room's number. */
 s32 chr_get_pad_room(struct chrdata *from, s32 pad)
 {

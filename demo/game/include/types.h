@@ -10,6 +10,8 @@ struct prop {
 	RoomNum rooms[1];
 	u8 type;
 	struct chrdata *chr;
+	struct prop *next, *child;
+	struct weaponobj *weapon;
 	union {
 		f32 x;
 		struct { f32 x, z; } pos;
@@ -66,6 +68,10 @@ struct defaultobj {
 	u8 hidden2;
 	struct prop *prop;
 	u32 hidden;
+};
+
+struct weaponobj {
+	u8 weaponnum;
 };
 
 struct ailist {
@@ -142,5 +148,5 @@ struct g_vars {
 	s32 roomcount;
 	s32 coopplayernum, bondplayernum;
 	struct player *players[1], *bond;
-	struct prop *props;
+	struct prop *props, *activeprops;
 };

@@ -41,6 +41,9 @@ game_struct! {
     pub struct Prop = prop {
         kind = type: u8,
         chr: ptr,
+        weapon: ptr,
+        child: ptr,
+        next: ptr,
         rooms: any,
         x = pos.x: f32,
         z = pos.z: f32,

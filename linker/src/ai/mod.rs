@@ -5,6 +5,7 @@
 mod background;
 mod chr;
 mod history;
+mod landed;
 mod lookup;
 mod world;
 

@@ -2,17 +2,18 @@
 
 use core::num::NonZeroU32;
 
-use ai_vm::game::{Flow, Global, Interpreter, ListAddr, Position, Scripts, World};
+use ai_vm::game::{Flow, Global, Interpreter, ListAddr, Position, Scripts, Sense, World};
 use ai_vm::{Known, Opcode};
 
 use super::chr::{Chr, Object, Prop};
-use super::{history, lookup};
+use super::{history, landed, lookup};
 use crate::layout::{Field, game_const, game_struct};
 
 game_struct! {
     pub struct Vars = g_vars {
         players: any,
         props: ptr,
+        activeprops: ptr,
         bond: ptr,
         bondplayernum: i32,
         coopplayernum: i32,
@@ -78,6 +79,10 @@ unsafe extern "C" {
     fn chrai_get_command_length(list: u32, offset: u32) -> u32;
     fn chr_get_pad_room(from: Chr, id: i32) -> i32;
     fn obj_find_by_tag_id(tag: i32) -> Option<Object>;
+    fn chr_is_stopped(chr: Chr) -> u32;
+    fn chr_check_can_see_target(chr: Chr) -> u32;
+    fn chr_has_los_to_target(chr: Chr) -> u32;
+    fn chr_detect_dangerous_object(chr: Chr, flags: u8) -> u32;
     fn random() -> u32;
 }
 
@@ -234,6 +239,25 @@ impl World for Game {
     fn has_eyespy(&self, chr: Chr) -> bool {
         // SAFETY: the handler reads the same fields.
         unsafe { pdrt_ai_has_eyespy(chr) }
+    }
+
+    #[inline(always)]
+    fn sense(&self, chr: Chr, what: Sense) -> bool {
+        // SAFETY: the handlers make the same calls.
+        let answer = unsafe {
+            match what {
+                Sense::Stopped => chr_is_stopped(chr),
+                Sense::SeesTarget => chr_check_can_see_target(chr),
+                Sense::LineToTarget => chr_has_los_to_target(chr),
+                Sense::Danger(flags) => chr_detect_dangerous_object(chr, flags),
+            }
+        };
+        answer != 0
+    }
+
+    #[inline(always)]
+    fn has_weapon_landed(&self, weapon: u8) -> bool {
+        landed::has_weapon_landed(weapon)
     }
 
     #[inline(always)]

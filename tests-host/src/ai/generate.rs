@@ -223,6 +223,7 @@ pub fn state() -> impl Strategy<Value = State> {
                 eyespy,
                 rng,
                 log: vec![],
+                senses: vec![],
             },
         )
 }

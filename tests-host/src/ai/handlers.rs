@@ -2,7 +2,7 @@
 
 use std::mem::{replace, take};
 
-use ai_vm::game::{Action, Body, Flow, Interpreter, ListAddr, Position, Scripts};
+use ai_vm::game::{Action, Body, Flow, Interpreter, ListAddr, Position, Scripts, Sense};
 use ai_vm::{Known, Opcode};
 
 use super::state::{CHR_SELF, TIMER_RUNNING};
@@ -17,7 +17,7 @@ pub mod extra {
     /// Operand: the stage flags to flip.
     pub const FLIP_STAGE_FLAGS: Opcode = Opcode(0x0b0);
     /// Branches at random. Its label is last.
-    pub const IF_LUCKY: Opcode = Opcode(0x035);
+    pub const IF_LUCKY: Opcode = Opcode(0x0b1);
     /// Branches at random. Its label is first.
     pub const IF_LUCKY_LABEL_FIRST: Opcode = Opcode(0x1c0);
     /// A mod's: jumps to one of two labels.
@@ -162,6 +162,11 @@ fn holds(known: Known, cmd: &[u8], me: usize, state: &mut State) -> bool {
         Known::IfSawInjury => return replace(&mut chr.seen_injured, -1) >= 0,
         Known::IfSawDeath => return replace(&mut chr.seen_dying, -1) >= 0,
         Known::IfHeardTargetRecently => return chr.last_heard > 0 && unmodelled(state),
+        Known::IfWeaponThrown => return state.difficulty == first.into(),
+        Known::IfStopped => return state.sense(Sense::Stopped),
+        Known::IfCanSeeTarget => return state.sense(Sense::SeesTarget),
+        Known::IfLosToTarget => return state.sense(Sense::LineToTarget),
+        Known::IfDangerousObjectNearby => return state.sense(Sense::Danger(first)),
         Known::IfNearMiss => return take(&mut chr.near_miss),
         Known::IfCheckFovWithTarget => {
             return (cmd[4] == 0 || chr.vertical_fov != 0) && unmodelled(state);

@@ -4,7 +4,7 @@
     reason = "the fields mirror the accessors of `ai_vm::game`"
 )]
 
-use ai_vm::game::{Action, Body, Position};
+use ai_vm::game::{Action, Body, Position, Sense};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ChrState {
@@ -53,6 +53,7 @@ pub struct State {
     pub rng: u32,
     /// The opcodes of the commands that had an effect which the model doesn't spell out.
     pub log: Vec<u16>,
+    pub senses: Vec<Sense>,
 }
 
 /// The chr operand that means the running chr.
@@ -74,6 +75,11 @@ impl State {
     pub(super) fn random(&mut self) -> u32 {
         self.rng = self.rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         self.rng >> 8
+    }
+
+    pub(super) fn sense(&mut self, what: Sense) -> bool {
+        self.senses.push(what);
+        self.random() & 1 == 0
     }
 
     pub(super) fn find_chr(&self, from: usize, id: u8) -> Option<usize> {

@@ -4,7 +4,7 @@ use std::cell::{Ref, RefMut};
 
 use ai_vm::game::{
     self, Action, Background, Bank, Body, Flow, Global, Interpreter, ListAddr, Position, Scripts,
-    Stat, World,
+    Sense, Stat, World,
 };
 use ai_vm::timer::Ticks60;
 use ai_vm::{Known, Opcode};
@@ -200,6 +200,12 @@ impl World for Model<'_> {
     }
     fn has_eyespy(&self, _: Chr) -> bool {
         self.state.borrow().eyespy
+    }
+    fn sense(&self, _: Chr, what: Sense) -> bool {
+        self.state.borrow_mut().sense(what)
+    }
+    fn has_weapon_landed(&self, weapon: u8) -> bool {
+        self.state.borrow().difficulty == weapon.into()
     }
     fn global(&self, which: Global) -> i32 {
         let state = self.state.borrow();
