@@ -82,7 +82,7 @@ void bg_garbage_collect_rooms(u32 size, bool desperate)
 static void register_water(s32 number, const struct roomfile *file)
 {
 	dyntex_set_current_room(number);
-	if (file->watercount) {
+	if (file->watercount && dyntex_has_room()) {
 		dyntex_set_current_type(file->waterspeed);
 	}
 	for (u32 i = 0; i < file->watercount; i++) {

@@ -45,6 +45,11 @@ void dyntex_set_current_room(s16 room)
 	}
 }
 
+bool dyntex_has_room(void)
+{
+	return current != NULL;
+}
+
 void dyntex_set_current_type(s16 speed)
 {
 	current->speed = speed;

@@ -31,6 +31,7 @@ unsafe extern "C" {
     fn pdrt_game_bg_unload_room(room: i32);
     safe fn pdrt_game_mema_alloc(size: Bytes) -> Address;
     fn pdrt_game_mema_realloc(block: Address, old: Bytes, new: Bytes) -> i32;
+    safe fn pdrt_game_dyntex_has_room() -> i32;
     safe fn pdrt_game_dyntex_set_current_type(kind: i16);
     fn pdrt_game_dyntex_add_vertex(offset: u32);
     fn pdrt_game_tex_load_from_texture_num(texture: u32, pool: Address);
@@ -153,6 +154,13 @@ unsafe extern "C" fn pdrt_mema_realloc(block: Address, old: Bytes, new: Bytes) -
         // SAFETY: the game's own call.
         None => unsafe { pdrt_game_mema_realloc(block, old, new) },
     }
+}
+
+/// The loader skips the animator for a room that it has met before. A build must still learn that the
+/// room is animated, or a later hit would not put its vertices back.
+#[unsafe(no_mangle)]
+extern "C" fn pdrt_dyntex_has_room() -> i32 {
+    with_build(|_| 1).unwrap_or_else(|| pdrt_game_dyntex_has_room())
 }
 
 #[unsafe(no_mangle)]

@@ -46,6 +46,7 @@ void textures_reset(void);
 const u8 *tex_find_in_pool(u32 number, void *pool);
 void tex_load_from_texture_num(u32 number, void *pool);
 void dyntex_set_current_room(s16 room);
+bool dyntex_has_room(void);
 void dyntex_set_current_type(s16 speed);
 void dyntex_add_vertex(u32 offset);
 void water_scroll(RoomNum room, struct vertex *vertices);
