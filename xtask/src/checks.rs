@@ -81,7 +81,7 @@ pub fn python(workspace: &Workspace) -> Result<()> {
 /// Every package's tests.
 pub fn host_tests(workspace: &Workspace) -> Result<()> {
     host_cargo(workspace)?
-        .args(["test", "--quiet", "--locked", "--workspace"])
+        .args(["test", "--quiet", "--locked", "--workspace", "--tests"])
         .run()
 }
 
